@@ -1,4 +1,4 @@
-// `make eval`. A low score is a finding and not a failure. docs/eval.md has the variables.
+// `make eval`. A low score is a finding and not a failure. docs/development.md#real-models has the variables.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startLlama } from "../live/llama";

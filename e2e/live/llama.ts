@@ -15,7 +15,7 @@ function run(program: string, ...args: string[]) {
     execFileSync(program, args, { stdio: "inherit" });
   } catch (cause) {
     const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
-    throw missing ? new Error(`The live test needs ${program} on PATH. See docs/endpoints.md.`) : cause;
+    throw missing ? new Error(`The live test needs ${program} on PATH. See docs/development.md.`) : cause;
   }
 }
 

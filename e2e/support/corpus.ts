@@ -1,5 +1,5 @@
 // Runs a folder of shell scripts in the sandbox and on this machine, and compares what they print and exit with.
-// docs/shell.md describes the files.
+// docs/development.md#the-corpora describes the files.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

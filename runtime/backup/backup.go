@@ -1,4 +1,5 @@
-// Package backup reads and writes the one file that holds all of a browser's work. docs/workspaces.md has the format.
+// Package backup reads and writes the one file that holds all of a browser's work.
+// docs/storage.md#backups has the format.
 package backup
 
 import (

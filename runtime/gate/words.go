@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// docs/agent.md lists the first two for users.
+// docs/tools.md#verification sends users here for the first two lists.
 var (
 	noOps = strings.Fields(`true false : echo printf ls pwd cd cat head tail wc sleep date env printenv which type
 		whoami uname set unset shift find tree stat du file sort uniq tee touch mkdir rm cp mv kill wait trap mktemp

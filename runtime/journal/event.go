@@ -11,7 +11,7 @@ import (
 // Kind says what an event records.
 type Kind string
 
-// The kinds of event. docs/agent.md lists the fields of each.
+// The kinds of event. docs/storage.md#the-journal lists the fields of each.
 const (
 	UserMessage  Kind = "user"
 	RunStarted   Kind = "run_started"

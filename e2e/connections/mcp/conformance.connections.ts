@@ -1,4 +1,5 @@
-// Each client scenario of the conformance suite, played in the real page as a user would. docs/mcp.md has the score.
+// Each client scenario of the conformance suite, played in the real page as a user would.
+// docs/tools.md#mcp-servers has the score.
 import { readFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { join } from "node:path";
@@ -17,7 +18,7 @@ const scenarios = `initialize tools_call sse-retry elicitation-sep1034-client-de
   auth/offline-access-not-supported auth/2025-03-26-oauth-metadata-backcompat auth/2025-03-26-oauth-endpoint-fallback
   auth/client-credentials-jwt auth/client-credentials-basic auth/cross-app-access-complete-flow`.split(/\s+/);
 
-/** docs/mcp.md says why. */
+/** docs/tools.md#mcp-servers says why. */
 const failing = [
   "auth/2025-03-26-oauth-metadata-backcompat",
   "elicitation-sep1034-client-defaults",
@@ -106,5 +107,5 @@ test("conformance: every scenario is played, and the docs have the score", async
   const listed = await text(start("conformance", ["list", "--client"], { ADD_CORS: "1" }).child.stdout);
   expect([...listed.matchAll(/^ +- (\S+)/gm)].map(([, name]) => name).sort()).toEqual(scenarios.toSorted());
   const score = `${scenarios.length - failing.length} of ${scenarios.length}`;
-  expect(readFileSync(join(root, "docs", "mcp.md"), "utf8")).toContain(score);
+  expect(readFileSync(join(root, "docs", "tools.md"), "utf8")).toContain(score);
 });

@@ -1,4 +1,4 @@
-// The `node` command of the built-in sandbox. docs/node.md says what it runs.
+// The `node` command of the built-in sandbox. docs/sandboxes.md#node says what it runs.
 
 import type { ProcessContext } from "../process/syscalls.ts";
 import { codeOf } from "./core/errors.ts";

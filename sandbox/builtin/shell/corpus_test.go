@@ -83,7 +83,8 @@ func skipWithoutPrograms(t *testing.T, script string) {
 	}
 }
 
-// TestCorpus runs each case in the sandbox and in this machine's bash. docs/shell.md describes the files.
+// TestCorpus runs each case in the sandbox and in this machine's bash.
+// docs/development.md#the-corpora describes the files.
 func TestCorpus(t *testing.T) {
 	skipWithoutBash(t)
 	files, err := filepath.Glob("testdata/corpus/*.sh")

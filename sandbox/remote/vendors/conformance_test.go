@@ -51,7 +51,7 @@ func TestConformance(t *testing.T) {
 	})
 }
 
-// TestHosted runs the suite on the real services that HOSTED names, which costs money. See docs/remote-sandboxes.md.
+// TestHosted runs the suite on the real services that HOSTED names, which costs money. See docs/development.md.
 func TestHosted(t *testing.T) {
 	named := strings.FieldsFunc(os.Getenv("HOSTED"), func(r rune) bool { return r == ',' || r == ' ' })
 	if len(named) == 0 {
