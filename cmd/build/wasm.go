@@ -35,6 +35,17 @@ func addPrograms(d *dist, extra sources) error {
 	return nil
 }
 
+// notInlined are the packages whose size matters more than their speed: they wait for the browser or the user, or
+// come with net/http and never run. Inlining would add a tenth to the download.
+var notInlined = []string{
+	"tabwright/app/...", "tabwright/runtime/...", "tabwright/resources/...", "tabwright/webcontainer-bridge/...",
+	"tabwright/sandbox/remote/...", "tabwright/sandbox/host/...", "tabwright/sandbox/gateway",
+	"github.com/maxence-charriere/go-app/...", "github.com/yuin/goldmark/...", "mvdan.cc/sh/v3/syntax",
+	"net/...", "math/big", "encoding/asn1", "archive/...", "regexp/syntax", "fmt",
+	"crypto/internal/fips140/nistec/...", "crypto/internal/fips140/edwards25519/...", "crypto/internal/fips140/mlkem",
+	"crypto/internal/fips140/sha3", "crypto/internal/fips140/aes/...",
+}
+
 func compile(name, pkg string) ([]byte, error) {
 	ldflags := "-s -w"
 	if name == "app" {
@@ -46,13 +57,21 @@ func compile(name, pkg string) ([]byte, error) {
 	}
 	// Go skips the link when the last output is still in place and up to date.
 	out := filepath.Join(".cache", "wasm", name+"-"+hash([]byte(pkg))+".wasm")
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", ldflags, "-o", out, pkg)
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags", ldflags, "-o", out}
+	for _, pattern := range notInlined {
+		args = append(args, "-gcflags", pattern+"=-l")
+	}
+	cmd := exec.Command("go", append(args, pkg)...)
 	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(out)
+	program, err := os.ReadFile(out)
+	if err != nil {
+		return nil, err
+	}
+	return joinSegments(program)
 }
 
 func defaultRegistry() (string, error) {
