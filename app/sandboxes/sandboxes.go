@@ -12,6 +12,7 @@ import (
 	"tabwright/app/i18n"
 	"tabwright/app/kit"
 	"tabwright/app/session"
+	"tabwright/app/transfer"
 	"tabwright/runtime/api"
 )
 
@@ -44,6 +45,9 @@ func Trouble(s *session.Session) app.UI {
 	switch {
 	case w.Sandbox == api.SandboxWaiting:
 		return kit.Callout(kit.Warning, i18n.T("%s is waiting", name), w.Reason, builtin)
+	case w.Sandbox == api.SandboxFailed && w.ID == "":
+		return kit.Callout(kit.Danger, i18n.T("This workspace could not be opened"), kit.Sentence(w.Reason),
+			kit.Button("download", i18n.T("Download what can be read"), func() { transfer.Export(s) }))
 	case w.Sandbox == api.SandboxFailed && w.Kind == "":
 		return kit.Callout(kit.Danger, i18n.T("This sandbox's connection has been removed"),
 			i18n.T("The files are here, as they were last saved."), builtin)

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"errors"
 
 	"tabwright/runtime/api"
+	"tabwright/runtime/snapshot"
 	"tabwright/runtime/textfile"
 	"tabwright/sandbox"
 )
@@ -71,11 +73,13 @@ func fileView(path string, data []byte) api.FileView {
 }
 
 func (s *Service) exportZip(ctx context.Context, ref api.Ref) ([]byte, error) {
-	ws, err := s.workspaces.Get(ctx, ref.ID)
-	if err != nil {
-		return nil, err
-	}
 	var zip bytes.Buffer
-	err = ws.Export(ctx, &zip)
+	ws, err := s.workspaces.Get(ctx, ref.ID)
+	if err == nil {
+		err = ws.Export(ctx, &zip)
+	}
+	if errors.Is(err, snapshot.ErrDamaged) {
+		return s.salvage(ctx, ref.ID)
+	}
 	return zip.Bytes(), err
 }
