@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,6 +35,14 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func decode(data []byte) string {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return string(decoded)
+}
+
+// GarbledNote tells a model of a text that is Garbled.
+const GarbledNote = "the file's encoding is not UTF-8; what does not decode is shown as \ufffd"
+
+// Garbled reports whether some of a text's bytes do not decode, as those of Shift JIS, GBK or Latin-1.
+func Garbled(data []byte) bool {
+	return !utf8.Valid(data) && strings.ContainsRune(decode(data), utf8.RuneError)
 }
 
 // isText allows the few control characters that logs, old sources and fixed-width exports have.

@@ -22,7 +22,7 @@ func (c Converters) Prepare(ctx context.Context, id, name string, data []byte) (
 		}
 		p.Width, p.Height, p.Derived = picture.Width, picture.Height, picture.Data
 	case Text:
-		p.Lines = len(Decode(data).Lines)
+		p.Lines, p.Garbled = len(Decode(data).Lines), Garbled(data)
 	case PDF, DOCX:
 		document, err := c.Read(ctx, p.Kind, data)
 		if problem, ok := errors.AsType[Unreadable](err); ok {

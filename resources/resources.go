@@ -56,6 +56,8 @@ type Info struct {
 	Height int `json:"height,omitempty"`
 	Lines  int `json:"lines,omitempty"`
 	Pages  int `json:"pages,omitempty"`
+	// Garbled marks a text that is not UTF-8, and of which little more than the ASCII can be read.
+	Garbled bool `json:"garbled,omitempty"`
 	// Problem says why a document's text cannot be read.
 	Problem string `json:"problem,omitempty"`
 }

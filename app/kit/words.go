@@ -54,6 +54,8 @@ func About(info resources.Info) string {
 	switch {
 	case info.Problem != "":
 		return i18n.T("%s, not readable: %s", size, i18n.Message(info.Problem))
+	case info.Garbled:
+		return i18n.T("%s, not UTF-8: some characters cannot be read", size)
 	case info.Pages > 0:
 		return size + ", " + Count(info.Pages, "page")
 	}

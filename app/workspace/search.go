@@ -65,6 +65,9 @@ func (s *search) start(ui app.Context, _ app.Event) {
 			default:
 				s.status = kit.Count(len(found.Lines), "line")
 			}
+			if found.NotUTF8 > 0 {
+				s.status += " " + i18n.T("(Not UTF-8, so matches may be missed: %s)", kit.Count(found.NotUTF8, "file"))
+			}
 		})
 	})
 }

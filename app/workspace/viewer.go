@@ -14,6 +14,9 @@ import (
 	"tabwright/app/transfer"
 )
 
+// latin1 is the encoding in which the Worker gives a file that is not Unicode.
+const latin1 = "Latin-1"
+
 // viewer shows the open files' tabs, and the viewed one as befits it.
 type viewer struct {
 	app.Compo
@@ -75,6 +78,10 @@ func (v *viewer) Render() app.UI {
 				kit.Button("", i18n.T("Discard mine"), v.DiscardEdit))
 		}),
 		kit.When(d.Problem != "", func() app.UI { return kit.Callout(kit.Danger, d.Problem, "") }),
+		kit.When(d.Encoding == latin1 && mediaType == "", func() app.UI {
+			return kit.Callout(kit.Warning, i18n.T("Not UTF-8, shown as Latin-1"),
+				i18n.T("If it is in another encoding, such as Shift JIS or GBK, change only its ASCII, or save it as UTF-8 first."))
+		}),
 		kit.When(d.Hash != "" && mediaType != "", func() app.UI {
 			return &image{Session: v.Session, Path: d.Path, Hash: d.Hash, MediaType: mediaType}
 		}),
@@ -111,7 +118,7 @@ func (v *viewer) bar(d *session.Document) app.UI {
 		}),
 		kit.When(d.Hash != "" && !d.Edited(), func() app.UI {
 			return app.Div().Class("actions").Body(
-				app.Span().Class("hint").Text(encodingName(d.Encoding)),
+				app.Span().Class("hint").Text(d.Encoding),
 				app.Span().Class("hint").Text(kit.Size(d.Size)),
 				kit.IconButton("download", i18n.T("Download file"), func() {
 					transfer.Download(v.Session, v.Open.Files.Viewed.Path)
@@ -119,13 +126,6 @@ func (v *viewer) bar(d *session.Document) app.UI {
 			)
 		}),
 	)
-}
-
-func encodingName(encoding string) string {
-	if encoding == "Latin-1" {
-		return i18n.T("Not UTF-8, shown as Latin-1")
-	}
-	return encoding
 }
 
 // back returns to the tree or the search, and takes the keyboard along.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tabwright/resources"
 	"tabwright/runtime/api"
 	"tabwright/runtime/compact"
 	"tabwright/runtime/model"
@@ -153,6 +154,8 @@ func (r *Run) readInstructions(ctx context.Context, entry sandbox.Entry) (string
 	text, err := textfile.Read(file.Data)
 	if errors.Is(err, textfile.ErrBinary) {
 		err = errors.New("it holds NUL bytes, as UTF-16 without a byte order mark does. Save it as UTF-8")
+	} else if err == nil && resources.Garbled(file.Data) && r.setting.system == nil {
+		r.notice += fmt.Sprintf("%s is not UTF-8, so the agent cannot read all of it. Save it as UTF-8. ", entry.Path)
 	}
 	return text, err
 }

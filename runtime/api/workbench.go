@@ -71,6 +71,8 @@ type FileQuery struct {
 type Found struct {
 	Lines []FoundLine `json:"lines,omitempty"`
 	More  bool        `json:"more,omitempty"` // there are more than these
+	// NotUTF8 counts the files whose encoding may have hidden a match.
+	NotUTF8 int `json:"notUTF8,omitempty"`
 }
 
 // FoundLine is a line's first match, with some of the text around it.

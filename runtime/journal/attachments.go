@@ -29,6 +29,9 @@ func Describe(info resources.Info) string {
 	case info.Readable():
 		what = fmt.Sprintf("%s, %d lines", info.Kind, info.Lines)
 	}
+	if info.Garbled {
+		what += "; " + resources.GarbledNote
+	}
 	return fmt.Sprintf("%s %q (%s)", info.ID, info.Name, what)
 }
 

@@ -139,7 +139,11 @@ func (s *Service) searchFiles(ctx context.Context, query api.FileQuery) (found a
 	}
 	slices.SortFunc(files, func(a, b sandbox.Entry) int { return strings.Compare(a.Path, b.Path) })
 	visit := func(file sandbox.File) bool {
-		if doc, err := textfile.Decode(file.Data); err == nil && may(doc.Text) {
+		doc, err := textfile.Decode(file.Data)
+		if err == nil && doc.Encoding == textfile.Latin1 && !textfile.IsASCII(query.Text) {
+			found.NotUTF8++
+		}
+		if err == nil && may(doc.Text) {
 			found.Lines = appendMatches(found.Lines, file.Path, doc.Text, pattern)
 		}
 		return len(found.Lines) <= maxFoundLines && ctx.Err() == nil

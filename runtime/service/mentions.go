@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"tabwright/resources"
 	"tabwright/runtime/agent"
 	"tabwright/runtime/api"
 	"tabwright/runtime/changes"
@@ -92,7 +93,10 @@ func mentioned(ctx context.Context, ws *workspace.Workspace, text string) string
 				continue
 			}
 			if read, err := files.Read(ctx, e.Path); err == nil && len(read) == 1 {
-				content, _ := textfile.Read(read[0].Data) // what is not text gives none
+				content, notText := textfile.Read(read[0].Data)
+				if notText == nil && resources.Garbled(read[0].Data) {
+					note.WriteString("[" + resources.GarbledNote + "]\n")
+				}
 				note.WriteString(strings.TrimSuffix(content, "\n") + "\n")
 				room -= e.Size
 			}

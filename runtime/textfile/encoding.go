@@ -2,14 +2,16 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The encodings other than UTF-8 that an editor can save in.
@@ -25,7 +27,7 @@ type Encoded struct {
 	Encoding string // empty for UTF-8
 
 	doc   *Doc
-	order binary.AppendByteOrder // of UTF-16
+	codec encoding.Encoding
 }
 
 // Decode is Open for a file that need not be UTF-8.
@@ -33,29 +35,21 @@ func Decode(data []byte) (*Encoded, error) {
 	if len(data) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	e, decoded := &Encoded{}, data
-	switch little := bytes.HasPrefix(data, []byte("\xff\xfe")); {
-	case little || bytes.HasPrefix(data, []byte("\xfe\xff")):
-		read := binary.BigEndian.Uint16
-		if e.Encoding, e.order = UTF16, binary.BigEndian; little {
-			read, e.order = binary.LittleEndian.Uint16, binary.LittleEndian
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = read(data[2*i:])
-		}
-		decoded = []byte(string(utf16.Decode(units)))
-		if again, _ := e.encode(decoded); !bytes.Equal(again, data) {
-			return nil, ErrBinary
-		}
+	e := &Encoded{codec: encoding.Nop}
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		e.Encoding, e.codec = UTF16, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		e.Encoding, e.codec = UTF16, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case !utf8.Valid(data):
 		if slices.ContainsFunc(data, func(b byte) bool { return b < '\a' }) {
 			return nil, ErrBinary
 		}
-		e.Encoding, decoded = Latin1, nil
-		for _, b := range data {
-			decoded = utf8.AppendRune(decoded, rune(b))
-		}
+		e.Encoding, e.codec = Latin1, charmap.ISO8859_1
+	}
+	decoded, err := e.codec.NewDecoder().Bytes(data)
+	if again, _ := e.encode(decoded); err != nil || !bytes.Equal(again, data) {
+		return nil, ErrBinary
 	}
 	doc, err := Open(decoded)
 	if err != nil {
@@ -79,21 +73,11 @@ func (e *Encoded) Rewrite(text string) ([]byte, error) {
 	return e.encode(e.doc.Apply(edits...))
 }
 
-func (e *Encoded) encode(text []byte) (data []byte, err error) {
-	switch e.Encoding {
-	case UTF16:
-		for _, unit := range utf16.Encode(bytes.Runes(text)) {
-			data = e.order.AppendUint16(data, unit)
-		}
-	case Latin1:
-		for _, char := range string(text) {
-			if char > 0xff {
-				return nil, fmt.Errorf("this file is not UTF-8, and its encoding cannot hold %q", char)
-			}
-			data = append(data, byte(char))
-		}
-	default:
-		data = text
+func (e *Encoded) encode(text []byte) ([]byte, error) {
+	data, read, err := transform.Bytes(e.codec.NewEncoder(), text)
+	if err != nil {
+		char, _ := utf8.DecodeRune(text[read:])
+		return nil, fmt.Errorf("this file is not UTF-8, and its encoding cannot hold %q", char)
 	}
 	return data, nil
 }

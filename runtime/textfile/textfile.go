@@ -35,6 +35,9 @@ func Hash(data []byte) string {
 // LF returns text with LF line ends.
 func LF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
+// IsASCII reports whether a text reads the same in the encodings that are not understood.
+func IsASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
+
 // Read returns a file's text for reading. Bytes that do not decode become U+FFFD.
 func Read(data []byte) (string, error) {
 	if len(data) > MaxSize {

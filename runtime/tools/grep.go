@@ -7,9 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"tabwright/resources"
 	"tabwright/runtime/journal"
 	"tabwright/runtime/textfile"
 	"tabwright/sandbox"
@@ -48,8 +50,11 @@ var grep = &Tool{
 		if err != nil {
 			return journal.Result{}, err
 		}
-		p := c.page()
-		query := gateway.Query{Pattern: pattern, Files: files, MaxSize: textfile.MaxSize, Text: textfile.Read}
+		p, garbled := c.page(), garbledFiles{query: args.Pattern}
+		query := gateway.Query{
+			Pattern: pattern, Files: files, MaxSize: textfile.MaxSize, Text: textfile.Read,
+			Searching: func(file sandbox.File) { garbled.add(file.Path, resources.Garbled(file.Data)) },
+		}
 		tooLarge, err := gateway.SearchEach(ctx, t.box, query, func(m gateway.Match) bool {
 			p.full = p.full || p.lines == maxMatches
 			p.add(fmt.Sprintf("%s:%d:%s", m.Path, m.Number, around(m.Line, m.Offset)))
@@ -61,7 +66,7 @@ var grep = &Tool{
 		} else if p.lines == 0 {
 			extent = "no matches"
 		}
-		return journal.Result{Text: p.with(extent,
+		return journal.Result{Text: p.with(extent, garbled.note(p.text.String()),
 			skipped("they need the user's consent", withheld), skipped("they are larger than 16 MiB", tooLarge))}, err
 	}),
 }
@@ -113,4 +118,24 @@ func skipped(reason string, names []string) string {
 		return ""
 	}
 	return "not searched, since " + reason + ": " + clip(strings.Join(names, ", "), 500)
+}
+
+// garbledFiles gathers the files of a search that are not UTF-8.
+type garbledFiles struct {
+	query string
+	names []string
+}
+
+func (g *garbledFiles) add(name string, garbled bool) {
+	if garbled {
+		g.names = append(g.names, name)
+	}
+}
+
+// note names them if they bear on what was found: a match may have been missed, or one shows their bytes.
+func (g *garbledFiles) note(found string) string {
+	if len(g.names) == 0 || textfile.IsASCII(g.query) && !strings.ContainsRune(found, utf8.RuneError) {
+		return ""
+	}
+	return "not UTF-8, so only their ASCII is read: " + clip(strings.Join(g.names, ", "), 500)
 }

@@ -48,6 +48,9 @@ func (c *call) readAttachment(ctx context.Context, args readAttachmentArgs) (jou
 		return journal.Result{}, err
 	}
 	text, err := excerpt(d, args, c.room())
+	if info.Garbled {
+		text += "\n[" + resources.GarbledNote + "]"
+	}
 	return journal.Result{Text: text}, err
 }
 

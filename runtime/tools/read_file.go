@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"tabwright/resources"
 	"tabwright/runtime/journal"
@@ -53,8 +52,8 @@ var readFile = &Tool{
 		} else if p.full {
 			extent = fmt.Sprintf("cut: the file has %d lines. Go on with start_line %d", len(lines), first+p.lines)
 		}
-		if !utf8.Valid(data) && strings.ContainsRune(text, utf8.RuneError) {
-			encoding = "the file's encoding is not UTF-8; what does not decode is shown as \ufffd"
+		if resources.Garbled(data) {
+			encoding = resources.GarbledNote
 		}
 		return journal.Result{
 			Text: p.with(extent, encoding),

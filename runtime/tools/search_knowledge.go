@@ -33,7 +33,7 @@ var searchKnowledge = &Tool{
 		if err != nil {
 			return journal.Result{}, err
 		}
-		l := &library{call: c, search: search}
+		l := &library{call: c, search: search, garbled: garbledFiles{query: args.Query}}
 		for _, info := range c.History.Resources {
 			if args.Path == "" || args.Path == info.ID {
 				l.addAttachment(ctx, info)
@@ -53,6 +53,7 @@ type library struct {
 	*call
 	search                         *knowledge.Search
 	withheld, tooLarge, unreadable []string
+	garbled                        garbledFiles
 }
 
 func (l *library) add(source string, d resources.Document, err error) {
@@ -69,6 +70,7 @@ func (l *library) addAttachment(ctx context.Context, info resources.Info) {
 	} else if info.Readable() {
 		d, err := l.Shelf.Document(ctx, info)
 		l.add(source, d, err)
+		l.garbled.add(source, info.Garbled)
 	}
 }
 
@@ -91,6 +93,7 @@ func (l *library) addFiles(ctx context.Context, written string) error {
 		switch kind, _ := resources.Sniff(file.Data); kind {
 		case resources.Text:
 			l.search.Add(file.Path, resources.Decode(file.Data))
+			l.garbled.add(file.Path, resources.Garbled(file.Data))
 		case resources.PDF, resources.DOCX:
 			d, err := l.Documents.Read(ctx, kind, file.Data)
 			l.add(file.Path, d, err)
@@ -114,7 +117,8 @@ func (l *library) report() string {
 		}
 		blocks = append(blocks, "## "+place+"\n"+p.Text+"\n\n")
 	}
-	return strings.Join(blocks, "") + l.page().with(fmt.Sprintf("%d of %d matching passages", len(blocks), matched),
+	found := strings.Join(blocks, "")
+	return found + l.page().with(fmt.Sprintf("%d of %d matching passages", len(blocks), matched),
 		skipped("they need the user's consent", l.withheld), skipped("they are larger than 20 MiB", l.tooLarge),
-		skipped("their text cannot be read", l.unreadable))
+		skipped("their text cannot be read", l.unreadable), l.garbled.note(found))
 }
