@@ -7,7 +7,7 @@ import (
 	"errors"
 
 	"tabwright/runtime/api"
-	"tabwright/runtime/snapshot"
+	"tabwright/runtime/store"
 	"tabwright/runtime/textfile"
 	"tabwright/sandbox"
 )
@@ -78,7 +78,7 @@ func (s *Service) exportZip(ctx context.Context, ref api.Ref) ([]byte, error) {
 	if err == nil {
 		err = ws.Export(ctx, &zip)
 	}
-	if errors.Is(err, snapshot.ErrDamaged) {
+	if errors.Is(err, store.ErrFailed) {
 		return s.salvage(ctx, ref.ID)
 	}
 	return zip.Bytes(), err

@@ -15,14 +15,10 @@ import (
 // maxNamedLost is how many lost paths a warning names.
 const maxNamedLost = 10
 
-// salvage exports what can be read of a damaged workspace, and tells the user what that lacks.
+// salvage exports what can be read of a workspace whose storage fails, and tells the user what that lacks.
 func (s *Service) salvage(ctx context.Context, workspace string) ([]byte, error) {
-	roots, err := s.journaledRoots(ctx, workspace)
-	if err != nil {
-		return nil, err
-	}
 	var zip bytes.Buffer
-	result, err := s.workspaces.Salvage(ctx, workspace, roots, &zip)
+	result, err := s.workspaces.Salvage(ctx, workspace, s.journaledRoots(ctx, workspace), &zip)
 	if err != nil {
 		return nil, err
 	}
@@ -43,24 +39,21 @@ func (s *Service) salvage(ctx context.Context, workspace string) ([]byte, error)
 }
 
 // journaledRoots lists the snapshots that the workspace's chats have recorded, the newest first.
-func (s *Service) journaledRoots(ctx context.Context, workspace string) ([]string, error) {
+func (s *Service) journaledRoots(ctx context.Context, workspace string) (roots []string) {
 	var events []*journal.Event
 	for _, c := range s.newestFirst() {
 		if c.stored().Workspace != workspace {
 			continue
 		}
-		some, err := c.log.After(ctx, 0)
-		if c.rest(); err != nil {
-			return nil, err
-		}
+		some, _ := c.log.After(ctx, 0) // a journal that cannot be read offers none
+		c.rest()
 		events = append(events, some...)
 	}
 	slices.SortFunc(events, func(a, b *journal.Event) int { return cmp.Compare(b.Revision, a.Revision) })
-	var roots []string
 	for _, e := range events {
 		if e.Root != "" {
 			roots = append(roots, e.Root)
 		}
 	}
-	return slices.Compact(roots), nil
+	return slices.Compact(roots)
 }

@@ -85,10 +85,10 @@ func TestFindingFilesAndLines(t *testing.T) {
 		query.Workspace = p.Workspace
 		return fmt.Sprint(api.SearchFiles.Call(p.ctx, p.post, query))
 	}
-	has(t, search(api.FileQuery{Text: "größe"}), "{[{src/App.tsx {1 5} {1 10} 😀  GRÖßE (1)} {src/wrapper.js {0 0} {0 5}  größe }] false}")
+	has(t, search(api.FileQuery{Text: "größe"}), "{[{src/App.tsx {1 5} {1 10} 😀  GRÖßE (1)} {src/wrapper.js {0 0} {0 5}  größe }] false 1}")
 	has(t, search(api.FileQuery{Text: "größe", MatchCase: true}), "wrapper", "!App")
 	has(t, search(api.FileQuery{Text: "e("}), "App")
 	has(t, search(api.FileQuery{Text: `\(\d\)$`, Regexp: true}), "App")
 	has(t, search(api.FileQuery{Text: "e(", Regexp: true}), "not a regular expression")
-	has(t, search(api.FileQuery{Text: "x"}), "{499 0}", "!{500 0}", "] true}")
+	has(t, search(api.FileQuery{Text: "x"}), "{499 0}", "!{500 0}", "] true 0}")
 }

@@ -7,11 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"tabwright/resources"
 	"tabwright/runtime/journal"
 	"tabwright/runtime/textfile"
 	"tabwright/sandbox"
@@ -51,11 +49,8 @@ var grep = &Tool{
 			return journal.Result{}, err
 		}
 		p, garbled := c.page(), garbledFiles{query: args.Pattern}
-		query := gateway.Query{
-			Pattern: pattern, Files: files, MaxSize: textfile.MaxSize, Text: textfile.Read,
-			Searching: func(file sandbox.File) { garbled.add(file.Path, resources.Garbled(file.Data)) },
-		}
-		tooLarge, err := gateway.SearchEach(ctx, t.box, query, func(m gateway.Match) bool {
+		query := gateway.Query{Pattern: pattern, Files: files, MaxSize: textfile.MaxSize, Text: textfile.Read}
+		tooLarge, err := gateway.SearchEach(ctx, noting{t.box, &garbled}, query, func(m gateway.Match) bool {
 			p.full = p.full || p.lines == maxMatches
 			p.add(fmt.Sprintf("%s:%d:%s", m.Path, m.Number, around(m.Line, m.Offset)))
 			return !p.full
@@ -118,24 +113,4 @@ func skipped(reason string, names []string) string {
 		return ""
 	}
 	return "not searched, since " + reason + ": " + clip(strings.Join(names, ", "), 500)
-}
-
-// garbledFiles gathers the files of a search that are not UTF-8.
-type garbledFiles struct {
-	query string
-	names []string
-}
-
-func (g *garbledFiles) add(name string, garbled bool) {
-	if garbled {
-		g.names = append(g.names, name)
-	}
-}
-
-// note names them if they bear on what was found: a match may have been missed, or one shows their bytes.
-func (g *garbledFiles) note(found string) string {
-	if len(g.names) == 0 || textfile.IsASCII(g.query) && !strings.ContainsRune(found, utf8.RuneError) {
-		return ""
-	}
-	return "not UTF-8, so only their ASCII is read: " + clip(strings.Join(g.names, ", "), 500)
 }

@@ -19,7 +19,8 @@ type Salvaged struct {
 	Earlier bool
 }
 
-// Salvage is Export for a workspace whose storage is damaged. It changes nothing, since a folder on disk or
+// Salvage is Export for a workspace whose storage is damaged or out of reach.
+// It changes nothing, since a folder on disk or
 // a remote sandbox would follow a mended snapshot and lose its own good copy. The earlier roots come newest first.
 func (m *Manager) Salvage(ctx context.Context, id string, earlier []string, out io.Writer) (result Salvaged, err error) {
 	err = archive.Write(out, func(add func(sandbox.File) error) error {

@@ -162,8 +162,6 @@ type Query struct {
 	MaxSize int64
 	// Text returns a file's text with LF line ends. A file that it refuses is passed over.
 	Text func(data []byte) (string, error)
-	// Searching, if set, is told of each file that Text has taken.
-	Searching func(sandbox.File)
 }
 
 // Match is a line that a search has found.
@@ -179,9 +177,6 @@ func SearchEach(ctx context.Context, source Source, q Query, found func(Match) b
 	literal, _ := q.Pattern.LiteralPrefix()
 	return ReadEach(ctx, source, q.Files, q.MaxSize, func(file sandbox.File) bool {
 		text, err := q.Text(file.Data)
-		if err == nil && q.Searching != nil {
-			q.Searching(file)
-		}
 		if err != nil || !strings.Contains(text, literal) {
 			return true
 		}
