@@ -1,6 +1,8 @@
 PORT ?= 7891
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOVULNCHECK_VERSION := v1.11.0
+GOVULNCHECK := .cache/govulncheck-$(GOVULNCHECK_VERSION)/govulncheck
 PLAYWRIGHT := node_modules/.bin/playwright test
 EMBEDDED := cmd/internal/embedded
 WASM := GOOS=js GOARCH=wasm
@@ -20,7 +22,7 @@ JS_TESTED = $(sort $(dir $(filter-out $(shell $(call TESTS,)),$(shell $(call TES
 installs = $(patsubst %/package-lock.json,%/node_modules/.package-lock.json,$(wildcard $(1)/*/package-lock.json))
 
 .PHONY: run build test test-go test-browser test-slow test-providers test-connections
-.PHONY: release test-release test-faults test-live eval test-webcontainer compat bench lint vercel
+.PHONY: release test-release test-faults test-live eval test-webcontainer compat bench lint audit vercel
 
 run: build
 	bin/tabwright serve --port $(PORT)
@@ -42,9 +44,12 @@ node_modules/.package-lock.json: package-lock.json
 
 test: test-go test-browser
 
+# Coverage is of the native build, by the tests of any package. It leaves out js-only files and TypeScript.
 test-go: node_modules/.package-lock.json
-	@go test $(call packages,,$(ANY))
+	@mkdir -p .cache
+	@go test -coverpkg=./runtime/...,./resources/...,./sandbox/... -coverprofile=.cache/coverage.out $(call packages,,$(ANY))
 	@$(if $(JS_TESTED),$(WASM) go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(JS_TESTED))
+	@go run ./cmd/coverage -min 85 .cache/coverage.out runtime resources sandbox
 
 test-browser: build
 	$(PLAYWRIGHT) --project=e2e
@@ -101,6 +106,21 @@ lint: node_modules/.package-lock.json $(GOLANGCI)
 
 $(GOLANGCI):
 	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+# Both tools ask a service, and fail without its answer. Set to offline, npm would pass without asking.
+audit: $(GOVULNCHECK)
+	@failed=; \
+	check() { name=$$1; shift; echo "== $$name"; "$$@" || failed="$$failed\n  $$name"; }; \
+	check "Go, native" $(GOVULNCHECK) $(GOVULNCHECK_FLAGS) $(call packages,,.GoFiles); \
+	check "Go, js" env $(WASM) $(GOVULNCHECK) $(GOVULNCHECK_FLAGS) $(call packages,$(WASM),.GoFiles); \
+	locks=$$(git ls-files '*package-lock.json') || exit; \
+	for lock in $$locks; do \
+		check $$lock npm audit --package-lock-only --include=dev --offline=false --prefix $$(dirname $$lock); \
+	done; \
+	[ -z "$$failed" ] || { printf "\nThese have a known vulnerability or could not be checked, as told above:$$failed\n"; exit 1; }
+
+$(GOVULNCHECK):
+	GOBIN="$(abspath $(@D))" go install golang.org/x/vuln/cmd/govulncheck@$(GOVULNCHECK_VERSION)
 
 vercel:
 	go run ./cmd/build -vercel
