@@ -14,9 +14,16 @@ import (
 
 // Proof draws the end of a run that a check has completed.
 func Proof(board api.Board) app.UI {
-	return ending(kit.Success, i18n.T("Done and verified"), board, kit.Around(
-		i18n.T("%s passed at revision %d.", kit.Slot, board.Proof.Revision), app.Code().Text(board.Proof.Command),
-	))
+	return ending(kit.Success, i18n.T("Done and verified"), board, passed(board.Proof))
+}
+
+// Outdated draws the end of such a run once the workspace has moved on from the files that were checked.
+func Outdated(board api.Board) app.UI {
+	return ending(kit.Info, i18n.T("Done, but not verified on the present files"), board, passed(board.Proof))
+}
+
+func passed(check *api.Check) app.UI {
+	return kit.Around(i18n.T("%s passed at revision %d.", kit.Slot, check.Revision), app.Code().Text(check.Command))
 }
 
 // Unproven draws the end of an unverified run.

@@ -53,7 +53,12 @@ func (p *Pane) run() app.UI {
 	case api.Waiting:
 		status = outcome("info", cmp.Or(i18n.Message(run.Activity), i18n.T("Waiting for your answer")))
 	case api.Completed:
-		if status = outcome("check", i18n.T("Done")); run.Board.Proof != nil {
+		switch proof := run.Board.Proof; {
+		case proof == nil:
+			status = outcome("check", i18n.T("Done"))
+		case proof.Revision < p.Open.Workspace.Revision:
+			status = board.Outdated(run.Board)
+		default:
 			status = board.Proof(run.Board)
 		}
 	case api.Unverified:

@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "../support/app";
 import { call } from "../support/endpoint";
-import { gate } from "../ui/helpers";
+import { addFiles, gate } from "../ui/helpers";
 
 const boardOf = (page: Page) => page.getByRole("region", { name: "RunBoard" });
 const group = (page: Page, name: string) => boardOf(page).getByRole("group", { name, exact: true });
@@ -53,6 +53,30 @@ test("unproven work is named as such, and proven work shows its evidence", async
   await expect(group(page, "Evidence")).toContainText("Passed, but files have changed since");
   await app.waitForRun("completed");
   await expect(app.run).toHaveText("Done");
+});
+
+test("a run stops showing as verified once the files are edited or restored", async ({ app, page, endpoint }) => {
+  const prove = async (number: number) => {
+    endpoint.reply(write("sum.sh", `echo ${number}`), call("verify", { command: "sh sum.sh" }), "Written.");
+    await app.send(`Write ${number}.`);
+    await app.waitForRun("completed");
+    await expect(app.run).toContainText("Done and verified");
+  };
+  const outdated = "Done, but not verified on the present files";
+  await app.start(endpoint);
+  await prove(1);
+  await addFiles(page, { "mine.sh": "exit 1" });
+  await expect(app.run).toHaveText(`${outdated}sh sum.sh passed at revision 1.`);
+  await page.reload();
+  await expect(app.run).toContainText(outdated);
+  await expect(app.run).toHaveAttribute("data-run-state", "completed");
+
+  await prove(2);
+  await page.keyboard.press("Control+Shift+H");
+  await page.getByRole("button", { name: "Review run" }).first().click();
+  await app.button("Revert sum.sh").click();
+  await app.button("Restore").click();
+  await expect(app.run).toContainText(outdated);
 });
 
 test("a subagent's steps unfold, and its budget from Settings pauses it", async ({ app, page, endpoint }) => {
