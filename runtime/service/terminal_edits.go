@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabwright/runtime/agent"
+	"tabwright/runtime/changes"
 	"tabwright/runtime/journal"
 	"tabwright/runtime/store"
 	"tabwright/runtime/workspace"
@@ -57,9 +58,7 @@ func (c *chat) noteTerminalEdits(ctx context.Context, ws *workspace.Workspace) e
 		return err
 	}
 	paths, err := ws.Diff(ctx, *before, now)
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return named[path] || strings.Contains("/"+path, "/node_modules/") || strings.Contains("/"+path, "/.git/")
-	})
+	paths = slices.DeleteFunc(paths, func(path string) bool { return named[path] || changes.Managed(path) != "" })
 	if err != nil || len(paths) == 0 {
 		return err
 	}
