@@ -55,9 +55,12 @@ test("an agent builds a to-do app from the Website template, and an edit keeps R
   await expect(page.getByLabel("Mode", { exact: true })).toHaveValue("website");
 
   const check = call("verify", { command: "npm run check" });
-  endpoint.reply(call("write_file", { path: "src/App.tsx", content: todos }), check, "The to-do app is there.");
+  const bundles = call("shell_run", { command: "diff -r node_modules/.vite-prebundled node_modules/.vite" });
+  const write = call("write_file", { path: "src/App.tsx", content: todos });
+  endpoint.reply(bundles, write, check, "The to-do app is there.");
   await app.send("Make it a to-do app.");
   await app.waitForRun("completed", patience.timeout);
+  expect(endpoint.requests[1].results[0], "Vite has kept the template's own bundles").toBe("exit code: 0");
   await app.preview.getByLabel("New to-do").fill("Buy milk");
   await app.preview.getByRole("button", { name: "Add" }).click();
   await expect(app.preview.getByRole("listitem")).toHaveText("Buy milk");

@@ -48,7 +48,7 @@ func packTemplate(source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := filepath.Join(cache, "tabwright", "template-"+hash(sources)+".tgz")
+	kept := filepath.Join(cache, "tabwright", "template-"+hash(append([]byte(relocate), sources...))+".tgz")
 	if packed, err := os.ReadFile(kept); err == nil {
 		return packed, nil
 	}
@@ -75,14 +75,17 @@ func install(source, dir string) ([]byte, error) {
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
 		return nil, err
 	}
-	npm := exec.Command("npm", "ci", "--include=dev", "--ignore-scripts", "--os=linux", "--cpu=wasm32", "--no-audit")
+	// The last option keeps this machine's registry out of npm's record of the install, by which Vite dates its bundles.
+	npm := exec.Command("npm", "ci", "--include=dev", "--ignore-scripts", "--os=linux", "--cpu=wasm32", "--no-audit",
+		"--omit-lockfile-registry-resolved")
 	npm.Dir = dir
 	if output, err := npm.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("npm ci: %w\n%s", err, output)
 	}
-	// npm's record of the install names the registry that this machine uses.
-	if err := os.Remove(filepath.Join(dir, "node_modules", ".package-lock.json")); err != nil {
-		return nil, err
+	if _, err := os.Stat(filepath.Join(dir, "vite.config.js")); err == nil {
+		if err := prebundle(dir); err != nil {
+			return nil, err
+		}
 	}
 	return pack(dir)
 }
