@@ -14,8 +14,13 @@ import (
 	"tabwright/runtime/awake"
 )
 
-// editPatience is the most that an edit waits for its page.
-const editPatience = 8 * time.Second
+const (
+	// editPatience is the most that an edit waits for its page.
+	editPatience = 8 * time.Second
+	// headStart is the time that a server has to notice an edit and update the user's page, which the loading of a
+	// second one would hold up.
+	headStart = 200 * time.Millisecond
+)
 
 var (
 	// webFile matches what a page is made of, and serverTemplate the HTML that is no page until a server fills it in.
@@ -93,6 +98,9 @@ func (v *Viewer) AfterEdit(ctx context.Context, file string, save func(context.C
 	address, port := v.affected(ctx, file)
 	if address == "" || save(ctx) != nil {
 		return Effect{}
+	}
+	if port != 0 || v.last.Port != 0 {
+		time.Sleep(headStart)
 	}
 	ctx, cancel := awake.WithTimeout(ctx, editPatience)
 	defer cancel()
