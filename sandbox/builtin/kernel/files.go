@@ -38,7 +38,8 @@ func (k *Kernel) readdir(c *call) error {
 	return nil
 }
 
-// readFile fails with ESPIPE on a device, which the caller must read piece by piece.
+// readFile fails with ESPIPE on a device, or on a file larger than the number that it may be given. The caller must
+// read those piece by piece.
 func (k *Kernel) readFile(c *call) error {
 	n, err := k.tree.Lookup(c.strs[0], true)
 	switch {
@@ -46,7 +47,7 @@ func (k *Kernel) readFile(c *call) error {
 		return err
 	case n.IsDir():
 		return syscall.EISDIR
-	case n.Type() != wire.TypeRegular:
+	case n.Type() != wire.TypeRegular, len(c.nums) > 0 && n.Content().Len() > c.int(0):
 		return syscall.ESPIPE
 	}
 	c.answerData(n.Content())

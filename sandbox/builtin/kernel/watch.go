@@ -45,7 +45,17 @@ func (w *watcher) release() {
 	}
 }
 
+// A CachingMachine is one whose processes remember what they have learnt of the file tree.
+type CachingMachine interface {
+	Machine
+	// TreeChanged is called before the call that made the change is answered.
+	TreeChanged()
+}
+
 func (k *Kernel) notifyWatchers(kind vfs.ChangeKind, changed string) {
+	if caching, ok := k.machine.(CachingMachine); ok {
+		caching.TreeChanged()
+	}
 	if len(k.watchers) == 0 {
 		return
 	}

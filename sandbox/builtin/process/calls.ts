@@ -15,6 +15,8 @@ export type Calls = {
 };
 
 const STAT_LENGTH = 5;
+/** A mailbox never shrinks, so a larger file is read in pieces. */
+const MAX_READ_AT_ONCE = 2 << 20;
 
 const num = ({ nums }: Message, i = 0): number => nums[i] as number;
 const first = (reply: Message): number => num(reply);
@@ -46,7 +48,7 @@ export const calls: Calls = {
   stat: (path) => ({ nums: [], strs: [path], read: stat }),
   lstat: (path) => ({ nums: [], strs: [path], read: stat }),
   readdir: (path) => ({ nums: [], strs: [path], read: entries }),
-  readFile: (path) => ({ nums: [], strs: [path], read: bytes }),
+  readFile: (path) => ({ nums: [MAX_READ_AT_ONCE], strs: [path], read: bytes }),
   writeFile: (path, flags, mode, data) => ({ nums: [flags, mode], strs: [path], data, read: nothing }),
   mkdir: (path, mode) => ({ nums: [mode], strs: [path], read: nothing }),
   rmdir: (path) => ({ nums: [], strs: [path], read: nothing }),

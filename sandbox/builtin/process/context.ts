@@ -5,6 +5,7 @@ import { decode, encode, type Start } from "../sys/wire/wire.ts";
 import { type Call, calls } from "./calls.ts";
 import { readDevicesToo } from "./devices.ts";
 import { failure, failureOf } from "./errors.ts";
+import { LOOKUPS, remembering } from "./lookups.ts";
 import type { ProcessContext } from "./syscalls.ts";
 
 const NO_DATA = new Uint8Array();
@@ -12,7 +13,7 @@ const BrowserChannel = MessageChannel;
 
 /** Waits until the kernel gives this Worker a process, then runs the program as that process. */
 export function serveProcess(program: (context: ProcessContext) => void): void {
-  const boot = ({ data: { shared, port } }: MessageEvent<Boot>): void => {
+  const boot = ({ data: { shared, port, revision } }: MessageEvent<Boot>): void => {
     const client = new Client(new Mailbox(shared));
     const signalListeners: ((signal: number) => void)[] = [];
     let becomeThread: (message: unknown) => void;
@@ -34,7 +35,17 @@ export function serveProcess(program: (context: ProcessContext) => void): void {
       } else {
         const { pid, ppid, args, env, dir }: Start = JSON.parse(message.json);
         const onSignal = (listener: (signal: number) => void): void => void signalListeners.push(listener);
-        program({ pid, ppid, args, env: env ?? [], dir, onSignal, startThread, threadMessage, ...client.syscalls() });
+        program({
+          pid,
+          ppid,
+          args,
+          env: env ?? [],
+          dir,
+          onSignal,
+          startThread,
+          threadMessage,
+          ...client.syscalls(revision),
+        });
       }
     };
   };
@@ -49,13 +60,14 @@ class Client {
     this.#mailbox = mailbox;
   }
 
-  syscalls(): Pick<ProcessContext, "sync" | "async"> {
+  syscalls(revision: Boot["revision"]): Pick<ProcessContext, "sync" | "async"> {
     const sync: Record<string, unknown> = {};
     const async: Record<string, unknown> = {};
     for (const [name, make] of Object.entries(calls) as [string, (...args: unknown[]) => Call<unknown>][]) {
       sync[name] = (...args: unknown[]): unknown => this.#blocking(name, make(...args));
       async[name] = (...args: unknown[]): Promise<unknown> => this.#posted(name, make(...args));
     }
+    for (const name of LOOKUPS) sync[name] = remembering(sync[name] as (path: string) => unknown, revision);
     return readDevicesToo({ sync, async } as unknown as Pick<ProcessContext, "sync" | "async">);
   }
 
@@ -67,7 +79,7 @@ class Client {
 
   #blocking(name: string, call: Call<unknown>): unknown {
     const { head, data } = this.#send(name, call, Mode.blocking) as Parcel;
-    return read(call, { head: head.slice(), data: data.slice() });
+    return read(call, { head: head.slice(), data: data.length > 0 ? data.slice() : NO_DATA });
   }
 
   // The reply is posted even if it is ready at once, so that a loop of such calls lets timers run.

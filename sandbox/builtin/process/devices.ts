@@ -1,4 +1,4 @@
-// The kernel answers readFile in one step, so it leaves a device such as /dev/stdin to be read piece by piece.
+// The kernel answers readFile in one step, so it leaves a device such as /dev/stdin, or a large file, to be read in pieces.
 
 import { failure } from "./errors.ts";
 import type { ProcessContext, SyscallError } from "./syscalls.ts";

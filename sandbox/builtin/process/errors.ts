@@ -37,8 +37,9 @@ const CODES: Record<number, string> = {
   111: "ECONNREFUSED",
 };
 
+/** It has no frames, which would cost more than the call. Whoever shows it to a program words it anew. */
 export function failure(code: string): SyscallError {
-  return Object.assign(new Error(code), { code });
+  return Object.assign(Object.create(Error.prototype), { message: code, code });
 }
 
 export function failureOf(errno: number): SyscallError {

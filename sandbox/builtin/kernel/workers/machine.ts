@@ -8,6 +8,8 @@ import { Runner, type Supervisor } from "./runner.ts";
 import { nextTask } from "./task.ts";
 
 const MAX_IDLE = 3;
+/** How long more spares than one are kept. */
+const IDLE_MS = 10_000;
 /** How long a Worker has, after its Go program's exit, to say that it is clean. */
 const CLEANUP_MS = 2000;
 const NO_DATA = new Uint8Array();
@@ -21,6 +23,7 @@ export interface GoKernel {
 
 export class Machine implements Supervisor {
   readonly blocks = new Blocks();
+  readonly revision = new Int32Array(new SharedArrayBuffer(4));
   /** Filled in before the first process starts. */
   readonly kernel = {} as GoKernel;
   readonly #programs: Programs;
@@ -31,6 +34,7 @@ export class Machine implements Supervisor {
   readonly #cleaning = new Map<Runner, ReturnType<typeof setTimeout>>();
   readonly #decoder = new TextDecoder();
   #waking = false;
+  #thinning: ReturnType<typeof setTimeout> | undefined;
 
   constructor(programs: Programs) {
     this.#programs = programs;
@@ -43,6 +47,7 @@ export class Machine implements Supervisor {
     signal: (pid: number, signal: number): void => this.#busy.get(pid)?.post({ type: "signal", signal }),
     stop: (pid: number, voluntary: number): void => this.#stop(pid, voluntary !== 0),
     wake: (): void => void this.#wake(),
+    treeChanged: (): void => void Atomics.add(this.revision, 0, 1),
     reply: (...args: [number, number, number, number, number, number, number, number]): void => {
       const [pid, ticket, mode, head, headLength, block, offset, length] = args;
       const data = length > 0 ? this.blocks.view(block, offset, length) : NO_DATA;
@@ -73,6 +78,8 @@ export class Machine implements Supervisor {
     this.#release(runner);
     if (reusable && idle.length < MAX_IDLE) {
       idle.push(runner);
+      clearTimeout(this.#thinning);
+      this.#thinning = setTimeout(() => this.#thin(), IDLE_MS);
       return;
     }
     runner.terminate();
@@ -134,6 +141,10 @@ export class Machine implements Supervisor {
     this.#busy.delete(runner.pid);
     runner.pid = 0;
     for (const pid of runner.threads.splice(0)) void nextTask().then(() => this.kernel.crash(pid, ""));
+  }
+
+  #thin(): void {
+    for (const spares of this.#idle.values()) for (const runner of spares.splice(1)) runner.terminate();
   }
 
   #spares(code: Code): Runner[] {

@@ -16,13 +16,14 @@ import { nextTask } from "./task.ts";
 
 export interface Supervisor {
   blocks: Blocks;
+  revision: Boot["revision"];
   syscall(pid: number, call: Envelope, block: number, offset: number): void;
   heard(runner: Runner, message: FromProcess): void;
 }
 
 /** After this many calls without a pause, the kernel's other work gets a turn. */
 const MAX_CALLS_IN_A_ROW = 64;
-const OUT_OF_MEMORY = encode({ errno: 12, nums: [], strs: [] });
+const OUT_OF_MEMORY = encode({ errno: 12, nums: [], strs: [] }).slice();
 
 export class Runner {
   readonly code: Code;
@@ -47,7 +48,7 @@ export class Runner {
       event.preventDefault();
       supervisor.heard(this, { type: "crashed", reason: event.message ?? "its Worker did not start" });
     };
-    const boot: Boot = { shared: this.#mailbox.shared, port: port2, ...code.boot };
+    const boot: Boot = { shared: this.#mailbox.shared, port: port2, revision: supervisor.revision, ...code.boot };
     this.#worker.postMessage(boot, [port2]);
     void this.#serve(supervisor);
   }

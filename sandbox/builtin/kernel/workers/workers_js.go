@@ -50,6 +50,8 @@ func syscall(pid, ticket, mode, block, offset, headLen, dataLen int32) {
 
 type machine struct{}
 
+var _ kernel.CachingMachine = machine{}
+
 func (machine) Start(start wire.Start) {
 	encoded, _ := json.Marshal(start) // strings and numbers always encode
 	kind := cmp.Or(lazy.Providing(start.Program), "go")
@@ -62,6 +64,7 @@ func (machine) Start(start wire.Start) {
 func (machine) Signal(pid, signal int)       { machineSignal(int32(pid), int32(signal)) }
 func (machine) Stop(pid int, voluntary bool) { machineStop(int32(pid), voluntary) }
 func (machine) Wake()                        { machineWake() }
+func (machine) TreeChanged()                 { machineTreeChanged() }
 
 //go:wasmimport machine start
 func machineStart(pid int32, kind, start string)
@@ -74,6 +77,9 @@ func machineStop(pid int32, voluntary bool)
 
 //go:wasmimport machine wake
 func machineWake()
+
+//go:wasmimport machine treeChanged
+func machineTreeChanged()
 
 //go:wasmimport machine reply
 func machineReply(pid, ticket, mode int32, head unsafe.Pointer, headLen, block int32, offset uint32, dataLen int32)

@@ -145,6 +145,8 @@ export function startProcess(): void {
     argv0: context.args[0],
     execArgv: [],
     execPath: EXEC_PATH,
+    // Loaders of native addons look here for the C library, and run ldd if they find no report.
+    report: { getReport: () => ({ header: { nodejsVersion: `v${VERSION}` }, sharedObjects: [] }) },
     _exiting: false,
     cwd: () => directory,
     reallyExit: (code: number) => sys.exit(code & 0xff),

@@ -11,6 +11,7 @@ const { from, byteLength, isEncoding, prototype } = Patched;
 const { toString: toText, write } = prototype;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const browserAtob = atob.bind(globalThis);
 const MAX_LENGTH = library.kMaxLength;
 const MAX_STRING_LENGTH = 2 ** 29 - 24;
 
@@ -39,9 +40,23 @@ export function encoded(bytes: Uint8Array, encoding?: Loose): Loose {
   return encoding && encoding !== "buffer" ? asBuffer(bytes).toString(encoding) : asBuffer(bytes);
 }
 
+/** The browser decodes many times faster, but refuses the stray characters that Node skips. */
+function fromBase64(text: string): Buffer {
+  let binary: string;
+  try {
+    binary = browserAtob(text);
+  } catch {
+    return from(text, "base64");
+  }
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return asBuffer(bytes);
+}
+
 Patched.from = (value: Loose, encoding?: Loose, length?: number): Buffer => {
   if (typeof value === "string") {
-    return isUtf8Name(encoding) ? asBuffer(encoder.encode(value)) : from(value, known(encoding));
+    if (isUtf8Name(encoding)) return asBuffer(encoder.encode(value));
+    return known(encoding) === "base64" ? fromBase64(value) : from(value, known(encoding));
   }
   try {
     return from(value, encoding, length);
@@ -97,7 +112,7 @@ function isUtf8(input: BufferSource): boolean {
 const buffer = {
   ...{ Buffer, SlowBuffer: library.SlowBuffer, Blob, File, isUtf8 },
   isAscii: (input: BufferSource) => toBytes(input, "input").every((byte) => byte < 0x80),
-  atob: atob.bind(globalThis),
+  atob: browserAtob,
   btoa: btoa.bind(globalThis),
   INSPECT_MAX_BYTES: 50,
   kMaxLength: MAX_LENGTH,

@@ -124,6 +124,8 @@ export class Mailbox {
 export interface Boot {
   shared: SharedArrayBuffer;
   port: MessagePort;
+  /** One shared number, which every change of the file tree advances. */
+  revision: Int32Array;
   /** The program's wasm, if it has any. */
   module?: WebAssembly.Module;
   /** The further files of a lazily loaded program, by name. */

@@ -20,10 +20,15 @@ const HEADER = 8;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+// Making a buffer takes longer than filling it.
+const scratch = new Uint8Array(16 << 10);
+
+/** The result holds until the next call. */
 export function encode({ errno, nums, strs }: Message): Uint8Array {
   const text = strs.length > 0 ? `${strs.join("\0")}\0` : "";
   const textAt = HEADER + 8 * nums.length;
-  const bytes = new Uint8Array(textAt + 3 * text.length);
+  const most = textAt + 3 * text.length;
+  const bytes = most <= scratch.length ? scratch : new Uint8Array(most);
   const view = new DataView(bytes.buffer);
   view.setUint32(0, errno, true);
   view.setUint32(4, nums.length, true);
