@@ -7,7 +7,6 @@ package transcript
 
 import (
 	"syscall/js"
-	"time"
 
 	"tabwright/app/kit"
 	"tabwright/browser/jsx"
@@ -20,9 +19,6 @@ const (
 	LogID      = "log"
 	LatestID   = "latest" // the button that scrolls to the end
 )
-
-// paintInterval bounds how often streamed text is laid out.
-const paintInterval = 50 * time.Millisecond
 
 // Actions are what the buttons of a transcript do.
 type Actions struct {
@@ -42,9 +38,6 @@ type Log struct {
 	post     func(func())
 	actions  Actions
 	rows     map[string]*row
-	changed  map[*row]bool
-	painted  time.Time
-	waiting  bool // a paint is scheduled
 }
 
 // A row is an item and its element.
@@ -64,7 +57,7 @@ func Attach(post func(func()), actions Actions) *Log {
 
 // Inset draws a transcript into any element, and leaves scrolling to the browser.
 func Inset(element js.Value, post func(func()), actions Actions) *Log {
-	l := &Log{element: element, post: post, actions: actions, rows: map[string]*row{}, changed: map[*row]bool{}}
+	l := &Log{element: element, post: post, actions: actions, rows: map[string]*row{}}
 	l.unlisten = jsx.Listen(l.element, "click", l.clicked)
 	return l
 }
@@ -72,14 +65,12 @@ func Inset(element js.Value, post func(func()), actions Actions) *Log {
 // Close empties an inset and lets go of its element.
 func (l *Log) Close() {
 	l.unlisten()
-	clear(l.changed)
 	l.element.Call("replaceChildren")
 }
 
 // Clear empties the log, for another chat.
 func (l *Log) Clear() {
 	clear(l.rows)
-	clear(l.changed)
 	l.element.Call("replaceChildren")
 	l.ShowLatest()
 }
@@ -89,7 +80,6 @@ func (l *Log) ShowLatest() { l.scroller.stick() }
 
 // Apply takes the next update of the chat's stream.
 func (l *Log) Apply(update api.Update) {
-	urgent := update.Order != nil
 	for _, item := range update.Items {
 		r := l.rows[item.ID]
 		if r == nil {
@@ -98,49 +88,34 @@ func (l *Log) Apply(update api.Update) {
 		}
 		kept := min(item.BlocksFrom, len(r.item.Blocks))
 		item.Blocks = append(r.item.Blocks[:kept], item.Blocks...)
-		r.item, l.changed[r] = item, true
-		urgent = urgent || !item.Live
-	}
-	if wait := paintInterval - time.Since(l.painted); urgent || wait <= 0 {
-		l.paint()
-	} else if !l.waiting {
-		l.waiting = true
-		time.AfterFunc(wait, func() {
-			l.post(func() {
-				l.waiting = false
-				l.paint()
-			})
-		})
+		r.item = item
+		l.paint(r)
 	}
 	if update.Order != nil {
 		l.arrange(*update.Order)
 	}
 }
 
-func (l *Log) paint() {
-	for r := range l.changed {
-		if r.kind != r.item.Kind {
-			old := r.element
-			r.kind = r.item.Kind
-			r.element, r.draw = build(r.item)
-			if r.item.Tool != nil && showsImages(r.item.Tool.Name) {
-				r.element, r.draw = l.withImages(r.element, r.draw)
-			} else {
-				r.element = l.withAttachments(r.item, r.element)
-			}
-			if r.kind == api.UserItem && l.actions.Edit != nil {
-				r.element = element("div", "editable", r.element, editButton(r.item.ID))
-			}
-			if old.Truthy() {
-				old.Call("replaceWith", r.element)
-			}
+func (l *Log) paint(r *row) {
+	if r.kind != r.item.Kind {
+		old := r.element
+		r.kind = r.item.Kind
+		r.element, r.draw = build(r.item)
+		if r.item.Tool != nil && showsImages(r.item.Tool.Name) {
+			r.element, r.draw = l.withImages(r.element, r.draw)
+		} else {
+			r.element = l.withAttachments(r.item, r.element)
 		}
-		// Screen readers wait with a busy item, and then read it whole.
-		r.element.Call("setAttribute", "aria-busy", r.item.Live && r.kind != api.QuestionItem)
-		r.draw(r.item)
+		if r.kind == api.UserItem && l.actions.Edit != nil {
+			r.element = element("div", "editable", r.element, editButton(r.item.ID))
+		}
+		if old.Truthy() {
+			old.Call("replaceWith", r.element)
+		}
 	}
-	clear(l.changed)
-	l.painted = time.Now()
+	// Screen readers wait with a busy item, and then read it whole.
+	r.element.Call("setAttribute", "aria-busy", r.item.Live && r.kind != api.QuestionItem)
+	r.draw(r.item)
 }
 
 // arrange puts the rows in order and drops the others. It moves no row that is already in its place.

@@ -33,7 +33,8 @@ func Do(ctx context.Context, req model.HTTPRequest) (*model.HTTPResponse, error)
 	if req.KeepHost {
 		options["redirect"] = "manual"
 	}
-	if req.Cached {
+	// No cache keeps the answer to a POST, and Chromium would send a new preflight before each one that says no-store.
+	if req.Cached || req.Method == "POST" {
 		options["cache"] = "default"
 	}
 	release := context.AfterFunc(ctx, func() { controller.Call("abort") })

@@ -7,9 +7,12 @@ import (
 	"time"
 )
 
-// pace is the least time between two messages of a stream. Changes in between
-// are merged, which keeps the page's thread free however fast a model writes.
-const pace = 40 * time.Millisecond
+// The least time between two messages of a stream. Changes in between are merged, which keeps the page's thread free
+// however fast a model writes.
+const (
+	pace    = 40 * time.Millisecond
+	runPace = 100 * time.Millisecond // for the streams that change all through a run
+)
 
 // signal wakes everyone who waits on it.
 type signal struct {
@@ -37,6 +40,10 @@ func (s *signal) next() <-chan struct{} {
 
 // follow calls flush now and after every change, until it fails or the context ends.
 func follow(ctx context.Context, changed *signal, flush func() error) error {
+	return followAt(ctx, pace, changed, flush)
+}
+
+func followAt(ctx context.Context, pace time.Duration, changed *signal, flush func() error) error {
 	for {
 		next := changed.next()
 		if err := flush(); err != nil {

@@ -32,7 +32,7 @@ func (s *Service) watchChat(ctx context.Context, window api.Window, send func(ap
 		return err
 	}
 	transcript := view.New(log.Head().Events, span)
-	return follow(ctx, &c.changed, func() error {
+	return followAt(ctx, runPace, &c.changed, func() error {
 		if _, err := s.chat(c.id); err != nil {
 			return err
 		}

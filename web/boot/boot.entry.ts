@@ -9,6 +9,9 @@ import { findObstacle } from "./support";
 import { watch } from "./watchdog";
 import { loadWords, t, translateMarkup } from "./words";
 
+/** Filling the offline cache takes a core for a while, so a first visit lets the program start before that. */
+const CACHING_DELAY_MS = 1000;
+
 const assets: Assets = JSON.parse(document.getElementById("assets")?.textContent ?? "");
 const words = loadWords(assets);
 
@@ -64,8 +67,6 @@ async function boot(): Promise<void> {
   } catch (error) {
     return downloadFailed(() => t("app.wasm could not be downloaded and compiled: %s", (error as Error).message));
   }
-  // Any sooner, and a first visit would download app.wasm twice over the same connection.
-  pwa.register();
   const http = new MessageChannel();
   const control = new MessageChannel();
   const start: Start = { module, assets, http: http.port2, control: control.port2 };
@@ -87,6 +88,7 @@ async function boot(): Promise<void> {
     control: control.port1,
     post: client(http.port1),
   };
+  setTimeout(() => pwa.register(), navigator.serviceWorker?.controller ? 0 : CACHING_DELAY_MS);
   await runProgram(module, host, () => {});
   crashed(() => t("The page's program exited."));
 }
