@@ -1,9 +1,14 @@
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+const figure = (value: number, unit: string) => `${Number(value.toPrecision(3))} ${unit}`.trim().padStart(10);
+
 /** Prints one figure beside its target. A miss is reported, and fails nothing. */
 export function report(measure: string, value: number, target: number, unit: string) {
-  const figure = (number: number) => `${Number(number.toPrecision(3))} ${unit}`.trim().padStart(10);
-  console.log(
-    `${measure.padEnd(58)}${figure(value)}   target${figure(target)}   ${value <= target ? "met" : "MISSED"}`,
-  );
+  const verdict = value <= target ? "met" : "MISSED";
+  console.log(`${measure.padEnd(58)}${figure(value, unit)}   target${figure(target, unit)}   ${verdict}`);
+}
+
+/** Prints a figure that has no target, such as what bounds the row above. */
+export function note(measure: string, value: number, unit: string) {
+  console.log(`${measure.padEnd(58)}${figure(value, unit)}`);
 }
