@@ -11,7 +11,7 @@ import (
 var backgroundFiles = []string{
 	"template-website.tgz", "template-node-api.tgz", "template-python.tgz",
 	"sandbox-python.js", "python.wasm", "python-library.pack", // which the Python template needs
-	"editor.js", "terminal.js", "tokenizer.wasm", "pdf.js", "docx.wasm",
+	"editor.js", "terminal.js", "tokenizer.wasm", "pdf.js", "docx.wasm", "jq.wasm",
 }
 
 // lazyFiles returns the files that are cached on first use, or when the user asks for all of them.

@@ -17,6 +17,7 @@ type Program struct {
 // Programs holds them all, by name.
 var Programs = map[string]Program{
 	"git": {Commands: []string{"git"}, Script: GoScript, Wasm: "git.wasm"},
+	"jq":  {Commands: []string{"jq"}, Script: GoScript, Wasm: "jq.wasm"},
 	"python": {
 		Commands: []string{"python", "python3", "pip", "pip3"},
 		Script:   "sandbox-python.js", Wasm: "python.wasm", Data: []string{"python-library.pack"},

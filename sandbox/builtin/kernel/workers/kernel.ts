@@ -27,8 +27,6 @@ async function run(launch: Launch, control: MessagePort): Promise<string> {
   programs.add("go", launch.go, { module }, true);
   programs.add("node", launch.node, {}, false);
   const machine = new Machine(programs);
-  // The first command's Worker starts up beside the kernel.
-  machine.warm("go");
   return runGo(module, {
     name: "kernel",
     imports: { blocks: machine.blocks.imports, machine: machine.imports },
@@ -45,7 +43,10 @@ async function run(launch: Launch, control: MessagePort): Promise<string> {
           control.postMessage({});
         };
         control.postMessage({});
-        setTimeout(() => machine.warm("node"));
+        setTimeout(() => {
+          machine.warm("go");
+          machine.warm("node");
+        });
       },
     },
   });

@@ -12,13 +12,12 @@ import (
 	"tabwright/sandbox/builtin/shell/text/awk"
 	"tabwright/sandbox/builtin/shell/text/diff"
 	"tabwright/sandbox/builtin/shell/text/grep"
-	"tabwright/sandbox/builtin/shell/text/jq"
 	"tabwright/sandbox/builtin/shell/text/sed"
 )
 
 // Commands returns the utilities by name.
 func Commands() proc.Commands {
-	return proc.Commands{
+	all := proc.Commands{
 		"awk":       awk.Main,
 		"base64":    base64Main,
 		"cmp":       diff.Cmp,
@@ -35,7 +34,6 @@ func Commands() proc.Commands {
 		"gzip":      archive.Gzip,
 		"head":      head,
 		"join":      join,
-		"jq":        jq.Main,
 		"md5sum":    checksum(md5.New),
 		"nl":        nl,
 		"od":        od,
@@ -57,6 +55,8 @@ func Commands() proc.Commands {
 		"xxd":       xxd,
 		"zcat":      with(archive.Gzip, "-dc"),
 	}
+	addBulky(all)
+	return all
 }
 
 // with makes a command that always has an option.

@@ -9,6 +9,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"tabwright/sandbox/builtin/shell/proc"
+	"tabwright/sandbox/builtin/sys"
 )
 
 // Exit codes.
@@ -19,6 +20,11 @@ const (
 	badInput   = 4
 	failed     = 5
 )
+
+// Programs returns jq as a program for the kernel.
+func Programs() map[string]sys.Program {
+	return map[string]sys.Program{"jq": proc.Program("jq", Main, nil)}
+}
 
 // Main runs jq.
 func Main(p *proc.Proc) int {
