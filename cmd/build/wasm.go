@@ -35,12 +35,14 @@ func addPrograms(d *dist, extra sources) error {
 	return nil
 }
 
-// notInlined are the packages whose size matters more than their speed: they wait for the browser or the user, or
+// notInlined are the packages whose size matters more than their speed: they mostly wait, or
 // come with net/http and never run. Inlining would add a tenth to the download.
 var notInlined = []string{
 	"tabwright/app/...", "tabwright/runtime/...", "tabwright/resources/...", "tabwright/webcontainer-bridge/...",
 	"tabwright/sandbox/remote/...", "tabwright/sandbox/host/...", "tabwright/sandbox/gateway",
 	"github.com/maxence-charriere/go-app/...", "github.com/yuin/goldmark/...", "mvdan.cc/sh/v3/syntax",
+	"tabwright/sandbox/builtin/npm", "tabwright/sandbox/builtin/shell/bash", "tabwright/sandbox/builtin/shell/files",
+	"tabwright/sandbox/builtin/shell/system", "github.com/itchyny/...", "deps.dev/...",
 	"net/...", "math/big", "encoding/asn1", "archive/...", "regexp/syntax", "fmt",
 	"crypto/internal/fips140/nistec/...", "crypto/internal/fips140/edwards25519/...", "crypto/internal/fips140/mlkem",
 	"crypto/internal/fips140/sha3", "crypto/internal/fips140/aes/...",
