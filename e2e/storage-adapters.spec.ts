@@ -19,6 +19,13 @@ for (const script of ["store", "locks", "bus"]) {
   });
 }
 
+test("the browser's hashes are Go's", async ({ page, server }) => {
+  const call = await openStorageHost(page, server.url);
+  const [browsers, gos] = await call<number[][][]>("digest");
+  expect(gos).toHaveLength(6);
+  expect(browsers).toEqual(gos);
+});
+
 test("large values come back whole", async ({ page, server }) => {
   const call = await openStorageHost(page, server.url);
   expect(await call("large", 40)).toBe(40);

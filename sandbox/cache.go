@@ -11,9 +11,8 @@ var BuildCaches = []string{
 
 // InBuildCache reports whether path is a build cache or lies inside one.
 func InBuildCache(path string) bool {
-	padded := "/" + path + "/"
 	for _, cache := range BuildCaches {
-		if strings.Contains(padded, "/"+cache+"/") {
+		if strings.Contains(path, cache) && strings.Contains("/"+path+"/", "/"+cache+"/") {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 )
 
 // MaxFileSize is the largest file that Read returns and Apply accepts.
@@ -104,6 +105,14 @@ type Entry struct {
 type File struct {
 	Entry
 	Data []byte `json:"-"`
+	// Saved, on every file of an Apply, says that the caller counts them as part of the earlier tree.
+	// Changed may then leave them out, which spares reading them back.
+	Saved bool `json:"-"`
+}
+
+// AllSaved reports whether there are files, and each is Saved.
+func AllSaved(files []File) bool {
+	return len(files) > 0 && !slices.ContainsFunc(files, func(f File) bool { return !f.Saved })
 }
 
 // Command is a shell command line and its setting.

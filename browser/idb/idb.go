@@ -18,7 +18,7 @@ import (
 const (
 	name = "tabwright"
 	// version is that of the formats in docs/storage.md. Raising it keeps older code out of the database.
-	version = 3
+	version = 4
 )
 
 var errOutdated = errors.New("a newer version of Tabwright has used it; reload the page to get that version")
@@ -221,7 +221,9 @@ func (d *database) Commit(ctx context.Context, batch store.Batch) error {
 		}
 		for _, op := range batch {
 			if op.Delete == nil {
-				opened[op.Table].Call("put", jsx.Uint8Array(op.Value), op.Key)
+				value := jsx.Uint8Array(op.Value)
+				opened[op.Table].Call("put", value, op.Key) // this makes its own copy
+				jsx.Free(value, len(op.Value))
 			} else if !isEmpty(*op.Delete) {
 				opened[op.Table].Call("delete", keyRange(*op.Delete))
 			}

@@ -38,5 +38,5 @@ func bytesOf(value js.Value) []byte {
 	if !value.InstanceOf(uint8Array) {
 		return []byte{}
 	}
-	return jsx.Bytes(value)
+	return jsx.Take(value)
 }

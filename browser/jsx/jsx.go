@@ -97,3 +97,18 @@ func Uint8Array(data []byte) js.Value {
 	js.CopyBytesToJS(array, data)
 	return array
 }
+
+// Take is Bytes for an array whose buffer has no other use.
+func Take(array js.Value) []byte {
+	data := Bytes(array)
+	Free(array, len(data))
+	return data
+}
+
+// Free gives back at once the buffer of a large array of that size. Left alone, it would wait for
+// Go's collector and then for JavaScript's, and neither runs in a Worker that has gone idle.
+func Free(array js.Value, size int) {
+	if size >= 64<<10 {
+		array.Get("buffer").Call("transfer", 0)
+	}
+}

@@ -18,11 +18,13 @@ func NewReader(ctx context.Context, stream js.Value) io.ReadCloser {
 type reader struct {
 	ctx    context.Context
 	source js.Value
-	rest   []byte
+	// chunk has been read up to offset.
+	chunk        js.Value
+	offset, size int
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	for len(r.rest) == 0 {
+	for r.offset == r.size {
 		result, err := Await(r.ctx, r.source.Call("read"))
 		if err != nil {
 			return 0, err
@@ -30,10 +32,15 @@ func (r *reader) Read(p []byte) (int, error) {
 		if result.Get("done").Bool() {
 			return 0, io.EOF
 		}
-		r.rest = Bytes(result.Get("value"))
+		r.chunk = result.Get("value")
+		r.offset, r.size = 0, r.chunk.Length()
 	}
-	n := copy(p, r.rest)
-	r.rest = r.rest[n:]
+	rest := r.chunk
+	if r.offset > 0 {
+		rest = rest.Call("subarray", r.offset)
+	}
+	n := js.CopyBytesToGo(p, rest)
+	r.offset += n
 	return n, nil
 }
 

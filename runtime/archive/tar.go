@@ -44,7 +44,29 @@ func (u *upload) tgz(data []byte) error {
 	return err
 }
 
-func (u *upload) tar(r io.Reader) error {
+// Stream calls add with each file of a tar archive of our own as it comes, and keeps none.
+// So it unwraps no folder, and knows no hard link.
+func Stream(r io.Reader, add func(sandbox.File) error) error {
+	var u upload
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	err := u.tarThen(buffered, func() error {
+		if len(u.files) == 0 {
+			return nil
+		}
+		file := u.files[0]
+		u.files, u.placed = nil, nil
+		return add(file)
+	})
+	if err == nil {
+		_, err = readAll(buffered, 0)
+	}
+	return err
+}
+
+func (u *upload) tar(r io.Reader) error { return u.tarThen(r, func() error { return nil }) }
+
+// tarThen calls after when it has taken an entry.
+func (u *upload) tarThen(r io.Reader, after func() error) error {
 	for archive := tar.NewReader(r); ; {
 		header, err := archive.Next()
 		if err == io.EOF {
@@ -53,6 +75,8 @@ func (u *upload) tar(r io.Reader) error {
 			return damaged(err)
 		}
 		if err := u.tarEntry(header, archive); err != nil {
+			return err
+		} else if err := after(); err != nil {
 			return err
 		}
 	}

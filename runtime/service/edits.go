@@ -28,6 +28,8 @@ type change struct {
 	files []sandbox.File
 	// event tells the transcript and the model. Its kind is filled in.
 	event journal.Event
+	// stream, if set, gives the files, and then completes the event.
+	stream func(add func(sandbox.File) error, event *journal.Event) error
 }
 
 // changeFiles stores the change that plan makes, in one transaction with its event.
@@ -94,7 +96,7 @@ func (s *Service) saveFile(ctx context.Context, edit api.FileEdit) (saved api.Fi
 }
 
 func oneFile(file sandbox.File, notice, note string) change {
-	return change{[]sandbox.File{file}, journal.Event{
+	return change{files: []sandbox.File{file}, event: journal.Event{
 		Text: fmt.Sprintf(notice, file.Path), Note: fmt.Sprintf(agent.Prompt(note), file.Path), Paths: []string{file.Path},
 	}}
 }
@@ -149,23 +151,28 @@ func (s *Service) add(ctx context.Context, in api.Import, files []sandbox.File) 
 			names = append(names, file.Path)
 		}
 	}
-	what := strings.Join(names, ", ")
-	if in.Name != "" || len(names) > maxNamed {
-		what = fmt.Sprintf("%s (%d %s)", cmp.Or(oneLine(in.Name, maxTitle), "files"),
-			len(names), plural(len(names), "file"))
-	}
 	return api.Imported{Files: len(names)},
 		s.changeFiles(ctx, in.Chat, func(c *chat, _ *workspace.Workspace) (change, error) {
-			added := change{files, journal.Event{Text: "Added " + what + " to the workspace."}}
-			// A project that is there before the first message is simply the workspace.
-			if in.Name == "" || c.log.Head().State != "" {
-				added.event.Note = fmt.Sprintf(agent.Prompt("note-added"), what)
-			}
-			if c.log.Head().State != "" {
-				added.event.Paths = names[:min(len(names), maxGuarded)]
-			}
+			added := change{files: files}
+			c.describeAdded(&added.event, in.Name, names)
 			return added, nil
 		})
+}
+
+// describeAdded makes the event tell of files that came as source, or under no such name.
+func (c *chat) describeAdded(event *journal.Event, source string, names []string) {
+	what := fmt.Sprintf("%s (%d %s)", cmp.Or(oneLine(source, maxTitle), "files"), len(names), plural(len(names), "file"))
+	if source == "" && len(names) <= maxNamed {
+		what = strings.Join(names, ", ")
+	}
+	event.Text = "Added " + what + " to the workspace."
+	// A project that is there before the first message is simply the workspace.
+	if source == "" || c.log.Head().State != "" {
+		event.Note = fmt.Sprintf(agent.Prompt("note-added"), what)
+	}
+	if c.log.Head().State != "" {
+		event.Paths = names[:min(len(names), maxGuarded)]
+	}
 }
 
 func plural(n int, noun string) string {

@@ -56,6 +56,8 @@ func has(t *testing.T, text string, parts ...string) {
 
 // world is one browser, and an endpoint whose every reply the test gives by hand.
 type world struct {
+	templateTar TemplateTar // for the tabs that open later
+
 	t        *testing.T
 	browser  *storetest.Browser
 	requests chan *request
@@ -186,7 +188,7 @@ func (w *world) open() *tab {
 	s := must(New(ctx, Config{
 		Store: shared.Store, Locks: shared.Locks, Bus: shared.Bus, Fetch: w.fetch, Registry: "https://registry.example/",
 		Tokenizer:  func(context.Context) (func(string) int, error) { return o200k.Count, nil },
-		Converters: resourcestest.Converters, Template: template, Folders: w.folders,
+		Converters: resourcestest.Converters, Template: template, TemplateTar: w.templateTar, Folders: w.folders,
 		Providers: map[string]sandbox.Provider{
 			api.Builtin: cmp.Or(w.builtin, sandboxtest.Provider(w.t)), api.WebContainer: sandboxtest.Provider(w.t),
 		},

@@ -56,8 +56,8 @@ func (s *Service) organize(ctx context.Context, in api.FileChange) error {
 func plan(ctx context.Context, source snapshot.Source, in api.FileChange) (change, error) {
 	one := func(kind sandbox.Kind, text, note string) change {
 		return change{
-			[]sandbox.File{{Entry: sandbox.Entry{Path: in.Path, Kind: kind}}},
-			journal.Event{Text: text, Note: fmt.Sprintf(agent.Prompt(note), in.Path)},
+			files: []sandbox.File{{Entry: sandbox.Entry{Path: in.Path, Kind: kind}}},
+			event: journal.Event{Text: text, Note: fmt.Sprintf(agent.Prompt(note), in.Path)},
 		}
 	}
 	switch in.Action {
@@ -72,7 +72,7 @@ func plan(ctx context.Context, source snapshot.Source, in api.FileChange) (chang
 		return one(sandbox.Missing, text, "note-deleted"), snapshot.CheckPath(in.Path)
 	case api.MoveFile:
 		files, err := moved(ctx, source, in.Path, in.To)
-		return change{files, journal.Event{
+		return change{files: files, event: journal.Event{
 			Text: fmt.Sprintf("You moved %s to %s.", in.Path, in.To),
 			Note: fmt.Sprintf(agent.Prompt("note-moved"), in.Path, in.To),
 		}}, err

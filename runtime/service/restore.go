@@ -15,6 +15,7 @@ import (
 	"tabwright/runtime/snapshot"
 	"tabwright/runtime/store"
 	"tabwright/runtime/workspace"
+	"tabwright/sandbox"
 )
 
 func (s *Service) planRestore(ctx context.Context, wish api.RestoreWish) (plan api.Comparison, err error) {
@@ -137,6 +138,11 @@ func (c *chat) writeFiles(ctx context.Context, ws *workspace.Workspace, planned 
 	}
 	planned.event.Replaced = &before
 	return c.log.AppendIn(ctx, func(ctx context.Context, build func(int, string) store.Batch) error {
-		return ws.WriteKept(ctx, planned.files, build)
+		if planned.stream == nil {
+			return ws.WriteKept(ctx, planned.files, build)
+		}
+		return ws.WriteStream(ctx, func(add func(sandbox.File) error) error {
+			return planned.stream(add, &planned.event)
+		}, build)
 	}, &planned.event)
 }

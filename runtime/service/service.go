@@ -18,6 +18,7 @@ import (
 	"tabwright/runtime/model"
 	"tabwright/runtime/preview"
 	"tabwright/runtime/registry"
+	"tabwright/runtime/snapshot"
 	"tabwright/runtime/store"
 	"tabwright/runtime/web"
 	"tabwright/runtime/workspace"
@@ -35,10 +36,12 @@ type Config struct {
 	Factories  map[string]sandbox.Factory // by the kind of connection
 	Converters resources.Converters
 	Template   Templates
-	Folders    disk.Folders
-	Companion  sandbox.Companion
-	MCP        mcp.Client
-	ReadPage   web.Reader
+	// TemplateTar, if set, is used in place of Template.
+	TemplateTar TemplateTar
+	Folders     disk.Folders
+	Companion   sandbox.Companion
+	MCP         mcp.Client
+	ReadPage    web.Reader
 	// Registry is the npm registry to use until the user names another.
 	Registry string
 }
@@ -85,7 +88,7 @@ type Service struct {
 func New(ctx context.Context, config Config) (*Service, error) {
 	s := &Service{Config: config, ctx: ctx, chats: map[string]*chat{}, facts: map[model.Endpoint]*compact.Facts{}}
 	s.Fetch = s.throughRelays(s.Fetch)
-	s.Store = sealable{s.Store, &s.erased}
+	s.Store = snapshot.Indexed(sealable{s.Store, &s.erased})
 	s.workspaces = workspace.NewManager(workspace.Config{
 		Store: s.Store, Locks: s.Locks, Bus: s.Bus, Providers: s.Providers,
 		Factories: s.Factories, Connection: s.sandboxConnection,

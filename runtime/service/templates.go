@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -11,7 +12,9 @@ import (
 	"tabwright/runtime/api"
 	"tabwright/runtime/archive"
 	"tabwright/runtime/awake"
+	"tabwright/runtime/journal"
 	"tabwright/runtime/model"
+	"tabwright/runtime/snapshot"
 	"tabwright/runtime/textfile"
 	"tabwright/runtime/workspace"
 	"tabwright/sandbox"
@@ -20,7 +23,7 @@ import (
 // FetchTemplates is a Config.Template that reads the archives of a build. locate gives a file's URL.
 func FetchTemplates(fetch model.Fetch, locate func(file string) string) Templates {
 	return func(ctx context.Context, name string) ([]sandbox.File, error) {
-		file := "template-" + name + ".tgz"
+		file := templateFile(name)
 		data, err := fetchOwn(ctx, fetch, locate(file))
 		if err != nil {
 			return nil, err
@@ -32,13 +35,62 @@ func FetchTemplates(fetch model.Fetch, locate func(file string) string) Template
 // Templates returns the files of a workspace template.
 type Templates func(ctx context.Context, name string) ([]sandbox.File, error)
 
+// TemplateTar downloads a workspace template, and returns what opens it as a tar archive. Unlike Templates,
+// it never has all the files in memory.
+type TemplateTar func(ctx context.Context, name string) (open func() io.ReadCloser, err error)
+
+// FetchTemplateTars is a Config.TemplateTar that reads the archives of a build.
+func FetchTemplateTars(
+	gunzipped func(ctx context.Context, url string) (func() io.ReadCloser, error), locate func(file string) string,
+) TemplateTar {
+	return func(ctx context.Context, name string) (func() io.ReadCloser, error) {
+		return gunzipped(ctx, locate(templateFile(name)))
+	}
+}
+
+func templateFile(name string) string { return "template-" + name + ".tgz" }
+
+func (s *Service) templateFiles(ctx context.Context, name string) (snapshot.Stream, error) {
+	if s.TemplateTar == nil {
+		files, err := s.Template(ctx, name)
+		return func(add func(sandbox.File) error) (err error) {
+			for i := 0; err == nil && i < len(files); i++ {
+				err = add(files[i])
+			}
+			return err
+		}, err
+	}
+	open, err := s.TemplateTar(ctx, name)
+	return func(add func(sandbox.File) error) error {
+		tar := open()
+		defer func() { _ = tar.Close() }() // it was only read
+		return archive.Stream(tar, add)
+	}, err
+}
+
+func (s *Service) addTemplate(ctx context.Context, choice api.TemplateChoice, files snapshot.Stream) error {
+	return s.changeFiles(ctx, choice.Chat, func(c *chat, _ *workspace.Workspace) (change, error) {
+		return change{stream: func(add func(sandbox.File) error, event *journal.Event) error {
+			var names []string
+			err := files(func(file sandbox.File) error {
+				if file.Kind != sandbox.Dir {
+					names = append(names, file.Path)
+				}
+				return add(file)
+			})
+			c.describeAdded(event, "the "+choice.Template+" template", names)
+			return err
+		}}, nil
+	})
+}
+
 const installTime = 15 * time.Minute
 
 var errNotEmpty = refuse(http.StatusConflict, "A template needs an empty workspace. Start a new chat for it.")
 
 func (s *Service) useTemplate(ctx context.Context, choice api.TemplateChoice) error {
 	known := slices.IndexFunc(api.Templates, func(t api.Template) bool { return t.Name == choice.Template })
-	if known < 0 || s.Template == nil {
+	if known < 0 || s.Template == nil && s.TemplateTar == nil {
 		return refuse(http.StatusBadRequest, "There is no template %q.", choice.Template)
 	}
 	c, err := s.chat(choice.Chat)
@@ -62,12 +114,11 @@ func (s *Service) useTemplate(ctx context.Context, choice api.TemplateChoice) er
 	if !template.RunsOn(ws.Status().Kind) {
 		return refuse(http.StatusBadRequest, "The %s template needs this computer or a remote sandbox.", template.Title)
 	}
-	files, err := s.Template(ctx, choice.Template)
+	files, err := s.templateFiles(ctx, choice.Template)
 	if err != nil {
 		return fmt.Errorf("the %s template could not be loaded: %w. Try again when you are online", choice.Template, err)
 	}
-	_, err = s.add(ctx, api.Import{Chat: c.id, Name: "the " + choice.Template + " template"}, files)
-	if err != nil || !template.Native {
+	if err := s.addTemplate(ctx, choice, files); err != nil || !template.Native {
 		return err
 	}
 	if err := installTemplate(ctx, ws); err != nil {

@@ -27,8 +27,11 @@ func (w *Writer) Capture(ctx context.Context, base Tree, source Source, changes 
 	c := capture{Writer: w, source: source, tree: base, again: map[string]retry{}}
 	for batch := range batches(changes, sizeOf) {
 		if err := c.take(ctx, batch); err != nil {
-			return Captured{}, err
+			return Captured{}, w.settle(err)
 		}
+	}
+	if err := w.settle(nil); err != nil {
+		return Captured{}, err
 	}
 	result := Captured{Tree: c.tree.sealed()}
 	for _, name := range slices.Sorted(maps.Keys(c.again)) {
@@ -69,17 +72,26 @@ func (c *capture) take(ctx context.Context, entries []sandbox.Entry) error {
 	if err != nil {
 		return err
 	}
+	contents := make([][]byte, len(read))
+	for i, got := range read {
+		contents[i] = got.Data
+	}
+	sums, err := Digest(ctx, contents)
+	if err != nil {
+		return err
+	}
 	for _, e := range entries {
 		if sandbox.InBuildCache(e.Path) || e.Path == "." {
 			continue
 		}
 		c.supersede(e)
 		got := outcome{sandbox.File{Entry: e}, check(e)}
+		var content id
 		if e.Kind == sandbox.Regular && got.err == nil {
-			got, read = read[0], read[1:]
+			got, read, content, sums = read[0], read[1:], sums[0], sums[1:]
 		}
 		if got.err == nil {
-			err = c.put(ctx, &c.tree, c.prior, got.File)
+			err = c.put(ctx, got.File, content)
 		}
 		if err != nil {
 			return err
@@ -88,6 +100,15 @@ func (c *capture) take(ctx context.Context, entries []sandbox.Entry) error {
 		}
 	}
 	return nil
+}
+
+// put stores the file's content unless the prior tree has it at that path.
+func (c *capture) put(ctx context.Context, file sandbox.File, content id) error {
+	n := nodeOf(file, content)
+	if c.tree.put(file.Path, n); n.size == 0 || c.prior.at(file.Path).content == content {
+		return nil
+	}
+	return c.add(ctx, blob{content, file.Data})
 }
 
 func (c *capture) remember(e sandbox.Entry, got outcome) {

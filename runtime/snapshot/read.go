@@ -72,14 +72,15 @@ func (l *loader) link(i id) *folder {
 }
 
 func (l *loader) load(ctx context.Context, s store.Store, loaded func(*folder)) error {
+	x := indexOf(s)
 	for len(l.wanted) > 0 {
 		level := l.wanted[:min(len(l.wanted), batchCount)]
 		l.wanted = l.wanted[len(level):]
-		keys := make([]string, len(level))
+		ids := make([]id, len(level))
 		for i, f := range level {
-			keys[i] = f.id.key()
+			ids[i] = f.id
 		}
-		blobs, err := s.Get(ctx, store.Blobs, keys...)
+		blobs, err := x.blobs(ctx, ids)
 		if err != nil {
 			return err
 		}
@@ -106,7 +107,7 @@ func (f *folder) settle() {
 }
 
 // In returns the tree's files as they are stored in s.
-func (t Tree) In(s store.Store) Source { return stored{t, s} }
+func (t Tree) In(s store.Store) Source { return stored{t, Indexed(s)} }
 
 type stored struct {
 	Tree
@@ -168,13 +169,13 @@ func entriesOf(changes []change) []sandbox.Entry {
 
 // fetch adds their contents to the files among the changes.
 func fetch(ctx context.Context, s store.Store, changes []change) ([]sandbox.File, error) {
-	var keys []string
+	var ids []id
 	for _, c := range changes {
 		if c.size > 0 {
-			keys = append(keys, c.content.key())
+			ids = append(ids, c.content)
 		}
 	}
-	blobs, err := s.Get(ctx, store.Blobs, keys...)
+	blobs, err := indexOf(s).blobs(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -194,6 +195,7 @@ func fetch(ctx context.Context, s store.Store, changes []change) ([]sandbox.File
 func Restore(
 	ctx context.Context, s store.Store, from, to Tree, apply func(context.Context, ...sandbox.File) error,
 ) error {
+	s = Indexed(s)
 	// One batch is read while the one before it is applied.
 	applied := make(chan error, 1)
 	applied <- nil

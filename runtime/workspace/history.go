@@ -126,3 +126,18 @@ func (w *Workspace) WriteKept(
 	w.touch()
 	return w.writing(ctx, func() error { return w.save(ctx, revise{files: files, with: with, pin: true}) })
 }
+
+// WriteStream is WriteKept for the files of a stream.
+func (w *Workspace) WriteStream(
+	ctx context.Context, stream snapshot.Stream, with func(revision int, root string) store.Batch,
+) error {
+	if w.Route().OnDisk() {
+		files, err := stream.All()
+		if err != nil {
+			return err
+		}
+		return w.WriteKept(ctx, files, with)
+	}
+	w.touch()
+	return w.writing(ctx, func() error { return w.save(ctx, revise{stream: stream, with: with, pin: true}) })
+}

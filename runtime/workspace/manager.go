@@ -85,6 +85,7 @@ type Manager struct {
 
 // NewManager returns a manager that follows what other tabs do.
 func NewManager(config Config) *Manager {
+	config.Store = snapshot.Indexed(config.Store)
 	m := &Manager{Config: config, open: map[string]*Workspace{}}
 	m.gateway = &gateway.Gateway{
 		Registry: gateway.Registry{Providers: m.Providers, Factories: m.Factories, Connection: m.Connection},

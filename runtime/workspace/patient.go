@@ -58,3 +58,11 @@ func (p patient) Apply(ctx context.Context, files ...sandbox.File) error {
 	_, err := within(ctx, p, func(ctx context.Context) (any, error) { return nil, p.box.Apply(ctx, files...) })
 	return err
 }
+
+// restore applies files that come from the snapshot, and so need not be read back.
+func (p patient) restore(ctx context.Context, files ...sandbox.File) error {
+	for i := range files {
+		files[i].Saved = true
+	}
+	return p.Apply(ctx, files...)
+}

@@ -159,7 +159,7 @@ func (w *Workspace) join(b *box, route gateway.Route) error {
 }
 
 func (b *box) restore(m *Manager, head snapshot.Tree) error {
-	if err := snapshot.Restore(b.life, m.Store, b.base, head, b.patient.Apply); err != nil {
+	if err := snapshot.Restore(b.life, m.Store, b.base, head, b.patient.restore); err != nil {
 		return err
 	}
 	b.base = head

@@ -22,6 +22,7 @@ const (
 // revise is what a save stores beside the sandbox's changes.
 type revise struct {
 	files         []sandbox.File
+	stream        snapshot.Stream // in place of files
 	provider      string
 	with          func(revision int, root string) store.Batch
 	pin           bool
@@ -117,7 +118,12 @@ func (w *Workspace) commit(ctx context.Context, box *box, r revise) error {
 			box = nil
 		}
 	}
-	if next, err = writer.Apply(ctx, next, r.files); err != nil {
+	if r.stream != nil {
+		next, err = writer.ApplyStream(ctx, next, r.stream)
+	} else {
+		next, err = writer.Apply(ctx, next, r.files)
+	}
+	if err != nil {
 		return err
 	}
 	batch, err := writer.Finish(ctx, next)
@@ -165,7 +171,7 @@ func (w *Workspace) merge(
 
 // catchUp takes a sandbox from the tree that it holds to its new base.
 func (w *Workspace) catchUp(ctx context.Context, box *box, from snapshot.Tree) {
-	if err := snapshot.Restore(ctx, w.m.Store, from, box.base, box.patient.Apply); err != nil {
+	if err := snapshot.Restore(ctx, w.m.Store, from, box.base, box.patient.restore); err != nil {
 		w.lose(box, err) // the files are saved, and the next sandbox starts with them
 		return
 	}

@@ -72,7 +72,7 @@ func (c *portConn) Receive() ([]byte, error) {
 	}
 	frame := c.queue[0]
 	c.queue[0], c.queue = js.Undefined(), c.queue[1:]
-	return jsx.Bytes(frame), nil
+	return jsx.Take(frame), nil
 }
 
 func (c *portConn) Close() error {

@@ -65,6 +65,7 @@ type message struct {
 	Command *sandbox.Command `json:"command,omitempty"`
 	Event   sandbox.Event    `json:"event,omitzero"`
 	Stderr  bool             `json:"stderr,omitempty"`
+	Saved   bool             `json:"saved,omitempty"` // of every file
 	Error   *Error           `json:"error,omitempty"`
 	Sizes   []int            `json:"sizes,omitempty"`
 
@@ -121,6 +122,7 @@ func withData(m message, data []byte) message {
 }
 
 func withFiles(m message, files []sandbox.File) message {
+	m.Saved = sandbox.AllSaved(files)
 	for _, file := range files {
 		m.Entries, m.blobs = append(m.Entries, file.Entry), append(m.blobs, file.Data)
 	}
@@ -133,7 +135,7 @@ func (m message) files() ([]sandbox.File, error) {
 	}
 	files := make([]sandbox.File, len(m.Entries))
 	for i, entry := range m.Entries {
-		files[i].Entry = entry
+		files[i].Entry, files[i].Saved = entry, m.Saved
 		if entry.Kind == sandbox.Regular {
 			files[i].Data = m.blobs[i]
 		}

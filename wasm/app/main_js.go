@@ -9,6 +9,7 @@ import (
 	"tabwright/browser/assets"
 	"tabwright/browser/bus"
 	"tabwright/browser/convert"
+	"tabwright/browser/digest"
 	"tabwright/browser/fetch"
 	"tabwright/browser/folder"
 	"tabwright/browser/highlight"
@@ -21,6 +22,7 @@ import (
 	"tabwright/runtime/markdown"
 	"tabwright/runtime/model"
 	"tabwright/runtime/service"
+	"tabwright/runtime/snapshot"
 	"tabwright/sandbox/builtin"
 	"tabwright/sandbox/host/link"
 	"tabwright/sandbox/launch"
@@ -42,6 +44,7 @@ func main() {
 
 func handler(ctx context.Context) http.Handler {
 	markdown.Highlight = highlight.HTML
+	snapshot.Digest = digest.SHA256
 	database, err := idb.Open(ctx)
 	if err != nil {
 		return service.Unavailable(err)
@@ -51,8 +54,8 @@ func handler(ctx context.Context) http.Handler {
 		Store: database, Locks: locks.New(), Bus: bus.New(), Fetch: fetch.Do, Registry: defaultRegistry,
 		MCP: mcp.Open, ReadPage: convert.WebPage,
 		Tokenizer: tokenizer.Load, Converters: convert.Converters, Folders: folder.Handles{}, Companion: link.Dial,
-		Template:  service.FetchTemplates(fetch.Do, assets.URL),
-		Providers: launch.Providers(workerhttp.ControlPort(), api.Builtin, api.WebContainer),
+		TemplateTar: service.FetchTemplateTars(fetch.Gunzipped, assets.URL),
+		Providers:   launch.Providers(workerhttp.ControlPort(), api.Builtin, api.WebContainer),
 		Factories: factories(func(ctx context.Context, request model.HTTPRequest) (*model.HTTPResponse, error) {
 			return relayed(ctx, request)
 		}),

@@ -3,15 +3,18 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"net/http"
 
 	"tabwright/browser/bus"
+	"tabwright/browser/digest"
 	"tabwright/browser/idb"
 	"tabwright/browser/locks"
 	"tabwright/browser/workerhttp"
 	"tabwright/runtime/api"
+	"tabwright/runtime/snapshot"
 	"tabwright/runtime/store"
 	"tabwright/runtime/store/storetest"
 	"tabwright/sandbox/builtin"
@@ -25,6 +28,7 @@ func main() {
 		select {}
 	}
 	ctx, providers := context.Background(), launch.Providers(control, api.Builtin)
+	snapshot.Digest = digest.SHA256
 	db := must(idb.Open(ctx))
 	mux := http.NewServeMux()
 	handle := func(path string, fn func(size int) any) {
@@ -50,6 +54,14 @@ func main() {
 			return "stored"
 		}
 		return map[string]any{"message": err.Error(), "full": errors.Is(err, store.ErrFull)}
+	})
+	handle("/digest", func(int) any {
+		contents := [][]byte{noise(3 << 20), nil, noise(100), noise(2 << 10), noise(70_000), noise(5000)}
+		var want [][sha256.Size]byte
+		for _, content := range contents {
+			want = append(want, sha256.Sum256(content))
+		}
+		return []any{must(digest.SHA256(ctx, contents)), want}
 	})
 	handle("/large", func(count int) any { return readLarge(ctx, db, count) })
 	handle("/time", func(files int) any { return timeWorkspace(ctx, db, providers, files) })

@@ -46,6 +46,16 @@ func (all changes) record(kind vfs.ChangeKind, absolute string) bool {
 	return true
 }
 
+// known has the removal of a path, or of a directory above it, told of even if it came since the last telling.
+func (all changes) known(path string) {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		if c, ok := all[path[:end]]; ok {
+			c.existed = true
+			all[path[:end]] = c
+		}
+	}
+}
+
 // covers reports whether a directory above path will be told of in full.
 func (all changes) covers(path string) bool {
 	for end := strings.LastIndexByte(path, '/'); end > 0; end = strings.LastIndexByte(path[:end], '/') {

@@ -47,7 +47,7 @@ func TestChangesRebuildTheTree(t *testing.T) {
 		r, mirror := newRig(t), newRig(t)
 		p, _ := r.shell()
 		for step := range 400 {
-			switch random.IntN(12) {
+			switch random.IntN(14) {
 			case 0, 1, 2:
 				p.call("mkdir", 0o755, path())
 			case 3, 4:
@@ -60,6 +60,15 @@ func TestChangesRebuildTheTree(t *testing.T) {
 				p.call([]string{"link", "symlink"}[random.IntN(2)], path(), path())
 			case 10:
 				p.call("chmod", 0o700+random.IntN(8), path())
+			case 11:
+				// As when a sandbox catches up with a snapshot, whether or not it has changes to tell of.
+				name := names[random.IntN(len(names))]
+				entry := sandbox.Entry{Path: name, Kind: sandbox.Regular, Mode: 0o644}
+				saved := sandbox.File{Entry: entry, Data: fmt.Append(nil, step), Saved: true}
+				if found, err := r.Read(t.Context(), name); err == nil && found[0].Kind != sandbox.Symlink {
+					r.must(r.Apply(t.Context(), saved))
+					r.must(mirror.Apply(t.Context(), saved))
+				}
 			default:
 				for _, e := range r.changed() {
 					file := []sandbox.File{{Entry: e}}
@@ -93,6 +102,13 @@ func TestOnlyWhatChangedIsTold(t *testing.T) {
 	p.call("mkdir", 0o755, "/tmp/elsewhere").ok()
 	r.equal(r.changed(), []sandbox.Entry{{Path: "src/7", Kind: sandbox.Regular, Size: 5, Mode: 0o755}})
 	r.equal(len(r.changed()), 0)
+
+	saved := sandbox.File{Entry: sandbox.Entry{Path: "saved", Kind: sandbox.Regular}, Saved: true}
+	r.must(r.Apply(t.Context(), saved))
+	r.equal(len(r.changed()), 0)
+	r.must(r.Apply(t.Context(), saved))
+	p.call("unlink", "/workspace/saved").ok()
+	r.equal(r.changed(), []sandbox.Entry{{Path: "saved"}})
 }
 
 func TestRenameAllIsAllOrNothing(t *testing.T) {

@@ -64,6 +64,7 @@ type Kernel struct {
 	lastPort  int
 	watchers  map[string][]*watcher
 	changes   changes
+	quiet     bool // while files are applied that are no change to tell of
 	outbox    outbox
 
 	registry     sandbox.Registry
@@ -84,7 +85,7 @@ func New(machine Machine, programs []string, limits Limits) (*Kernel, error) {
 		return nil, fmt.Errorf("laying out the sandbox's files: %w", err)
 	}
 	k.tree.OnChange = func(kind vfs.ChangeKind, path string) {
-		if k.changes.record(kind, path) {
+		if !k.quiet && k.changes.record(kind, path) {
 			k.hintChanges()
 		}
 		k.notifyWatchers(kind, path)

@@ -133,11 +133,19 @@ func (k *Kernel) Read(_ context.Context, paths ...string) ([]sandbox.File, error
 
 // Apply makes each path, in order, what its file says.
 func (k *Kernel) Apply(_ context.Context, files ...sandbox.File) error {
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.Path
-	}
-	return k.each("write", paths, func(i int, _ string) error { return k.apply(files[i]) })
+	return k.locked(func() error {
+		// Changes that are yet to be told rest on what existed before them, so nothing may slip in behind them.
+		k.quiet = len(k.changes) == 0 && sandbox.AllSaved(files)
+		defer func() { k.quiet = false }()
+		for _, f := range files {
+			if err := k.apply(f); err != nil {
+				return &fs.PathError{Op: "write", Path: f.Path, Err: err}
+			} else if f.Saved && !k.quiet {
+				k.changes.known(f.Path)
+			}
+		}
+		return nil
+	})
 }
 
 func (k *Kernel) apply(f sandbox.File) error {

@@ -1,5 +1,5 @@
 // Package install is npm install, ci, uninstall, update and ls for the built-in
-// sandbox. docs/npm.md says what it does and leaves out.
+// sandbox. docs/sandboxes.md#npm says what it does and leaves out.
 package install
 
 import (
