@@ -100,7 +100,7 @@ test.describe("on a host that drops the frame's policy", () => {
   test.use({ serviceWorkers: "block" });
 
   test("nothing starts, and the error names the header", async ({ page }) => {
-    await page.route("**/frames/sandbox.html", async (route) => {
+    await page.route("**/frames/sandbox.html*", async (route) => {
       const response = await route.fetch();
       const { "content-security-policy": _, ...headers } = response.headers();
       await route.fulfill({ response, headers });

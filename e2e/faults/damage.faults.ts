@@ -1,21 +1,9 @@
-// Storage that is missing or damaged, and a Worker that dies.
-import { execFileSync } from "node:child_process";
+// Storage that is missing or damaged.
 import type { Page } from "@playwright/test";
-import { type App, expect, test } from "../support/app.ts";
-import { call, type Endpoint } from "../support/endpoint.ts";
-
-async function writeNote(app: App, endpoint: Endpoint, message: string) {
-  endpoint.reply(call("write_file", { path: "note.md", content: message }), `Wrote ${message}.`);
-  await app.send(message);
-  await expect(app.messages("assistant").last()).toContainText(`Wrote ${message}.`);
-  await app.waitForRun("completed");
-}
-
-async function exportedNote(app: App) {
-  const downloading = app.page.waitForEvent("download");
-  await app.button("Export ZIP").click();
-  return execFileSync("unzip", ["-p", await (await downloading).path(), "note.md"], { encoding: "utf8" });
-}
+import { expect, test } from "../support/app.ts";
+import { call } from "../support/endpoint.ts";
+import { addFiles, treeItem } from "../ui/helpers.ts";
+import { agentWorker, exported, writeNote } from "./helpers.ts";
 
 /** Overwrites the first record of a table whose value holds a text. */
 function corrupt(page: Page, table: string, text: string) {
@@ -51,7 +39,7 @@ test("a damaged step or chat is named, and the rest opens, runs and is exported"
   await expect(page.getByText("the stored record of a chat is damaged")).toBeVisible();
   await expect(app.transcript).toContainText("A stored step here is damaged");
   await expect(app.messages("user")).toHaveText(["second"]);
-  expect(await exportedNote(app)).toBe("second");
+  expect(await exported(app, "note.md")).toBe("second");
   endpoint.reply("Still here.");
   await app.send("Go on.");
   await expect(app.messages("assistant").last()).toContainText("Still here.");
@@ -72,37 +60,61 @@ test.describe("without the offline copy", () => {
   });
 });
 
-test("a Worker that crashes mid-run is reported, and the run goes on after a reload", async ({
+test("a damaged file is named, the others are exported, and adding it again mends it", async ({
   app,
   page,
   endpoint,
 }) => {
   await app.start(endpoint);
   await writeNote(app, endpoint, "kept");
-  endpoint.reply({ text: "Thinking", hold: true }, "Went on.");
-  await app.send("More.");
-  await expect(app.messages("assistant").last()).toContainText("Thinking");
-  const worker = page.workers().find((worker) => worker.url().includes("agent-worker"));
-  await worker?.evaluate(`setTimeout(() => { throw new WebAssembly.RuntimeError("unreachable"); })`);
-  await expect(page.getByRole("alertdialog", { name: "has crashed" })).toContainText("Saved chats and files are kept");
-  page.on("dialog", (leaving) => leaving.accept());
-  await app.button("Reload").click();
-  await app.button("Continue").click();
-  await expect(app.messages("assistant").last()).toContainText("Went on.");
-  expect(await exportedNote(app)).toBe("kept");
+  await addFiles(page, { "hurt.txt": "soon damaged" });
+  await expect(treeItem(page, "hurt.txt")).toBeVisible();
+  await corrupt(page, "blobs", "soon damaged");
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText(/hurt.txt.*the saved copy is damaged/);
+  expect(await exported(app)).toBe("kept");
+  await expect(page.getByText("all but these, whose saved copy is damaged: hurt.txt")).toBeVisible();
+
+  await addFiles(page, { "hurt.txt": "soon damaged" });
+  endpoint.reply(call("shell_run", { command: "cat hurt.txt" }), "Mended.");
+  await app.send("Read it.");
+  expect((await endpoint.request(3)).results).toEqual(["soon damaged\nexit code: 0"]);
 });
 
-test("a Worker that hangs is reported, and a reload brings the chat back", async ({ app, page, endpoint }) => {
-  await page.clock.install();
+test("a workspace whose record is damaged is named, and its files can be downloaded", async ({
+  app,
+  page,
+  endpoint,
+}) => {
   await app.start(endpoint);
   await writeNote(app, endpoint, "kept");
-  const worker = page.workers().find((worker) => worker.url().includes("agent-worker"));
-  await worker?.evaluate("setTimeout(() => { for (;;); })");
-  await expect(async () => {
-    await page.clock.runFor(70_000);
-    await expect(page.getByRole("alertdialog", { name: "not responding" })).toBeVisible({ timeout: 1000 });
-  }).toPass();
-  await app.button("Reload").click();
+  await corrupt(page, "workspaces", "provider");
+  await page.reload();
+  await expect(page.getByText("This workspace could not be opened")).toBeVisible();
   await expect(app.messages("user")).toHaveText(["kept"]);
-  expect(await exportedNote(app)).toBe("kept");
+  expect(await exported(app, "note.md", "Download what can be read")).toBe("kept");
+  await app.button("New chat").click();
+  await expect(app.messages("user")).toHaveCount(0);
+  await writeNote(app, endpoint, "elsewhere");
+});
+
+test("a database that goes away under a run fails it, and the sandbox's files are exported", async ({
+  app,
+  page,
+  endpoint,
+}) => {
+  await app.start(endpoint);
+  await writeNote(app, endpoint, "kept");
+  endpoint.reply(async () => {
+    await agentWorker(page).evaluate(() => {
+      IDBDatabase.prototype.transaction = () => {
+        throw new DOMException("Connection to Indexed Database server lost", "UnknownError");
+      };
+    });
+    return call("write_file", { path: "unrecorded.md", content: "never" });
+  });
+  await app.send("More.");
+  await expect(app.run).toHaveAttribute("data-run-error", "storage");
+  await expect(page.getByText("Connection to Indexed Database server lost").first()).toBeVisible();
+  expect(await exported(app)).toBe("kept");
 });

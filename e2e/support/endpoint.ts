@@ -40,6 +40,8 @@ export interface Streamed {
   intervalMs?: number;
   /** Holds the stream open after the text, until this settles or, if true, for ever. */
   hold?: Promise<unknown> | true;
+  /** Breaks the connection where the last chunk would come. */
+  drop?: boolean;
   finishReason?: string;
   usage?: object;
 }
@@ -202,6 +204,7 @@ export class Endpoint {
       const called = { name, arguments: typeof args === "string" ? args : JSON.stringify(args) };
       send({ tool_calls: [{ index, id: `call_${++this.#calls}`, type: "function", function: called }] });
     }
+    if (reply.drop) return void response.write("data: {", () => response.destroy());
     send({}, reply.finishReason ?? (reply.tools?.length ? "tool_calls" : "stop"));
     if (reply.usage) response.write(`data: ${JSON.stringify({ choices: [], usage: reply.usage })}\n\n`);
     response.end("data: [DONE]\n\n");

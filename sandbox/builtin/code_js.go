@@ -2,12 +2,16 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"syscall/js"
 
 	"tabwright/browser/assets"
 	"tabwright/browser/jsx"
 )
+
+var errReplaced = errors.New("the server now has another version of Tabwright; press Update to get it")
 
 // code is what a frame runs, as Blobs. The frame has no network, so the page fetches it.
 type code struct{ wasm, goScript, nodeScript js.Value }
@@ -79,7 +83,9 @@ func fetchBlob(ctx context.Context, url string) (js.Value, error) {
 	if err != nil {
 		return js.Undefined(), err
 	}
-	if !response.Get("ok").Bool() {
+	if response.Get("status").Int() == http.StatusNotFound {
+		return js.Undefined(), errReplaced
+	} else if !response.Get("ok").Bool() {
 		return js.Undefined(), fmt.Errorf("status %d", response.Get("status").Int())
 	}
 	return jsx.Await(ctx, response.Call("blob"))

@@ -8,6 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"tabwright/browser/assets"
 	"tabwright/browser/jsx"
 )
 
@@ -36,7 +37,8 @@ func openFrame(workspace string, code code, port js.Value) *frame {
 	}
 	// A sandbox attribute would keep the service worker from serving the frame. Its header makes it opaque.
 	for name, value := range map[string]string{
-		"src": "frames/sandbox.html", "allow": "cross-origin-isolated *", "hidden": "", "data-sandbox": workspace,
+		"src": assets.URL("frames/sandbox.html"), "allow": "cross-origin-isolated *",
+		"hidden": "", "data-sandbox": workspace,
 	} {
 		f.element.Call("setAttribute", name, value)
 	}

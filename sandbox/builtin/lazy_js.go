@@ -2,6 +2,8 @@ package builtin
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"syscall/js"
 
 	"tabwright/sandbox/builtin/lazy"
@@ -17,7 +19,11 @@ func supply(name string, port js.Value) {
 	}
 	blobs, err := fetchBlobs(context.Background(), program.Files()...)
 	if err != nil {
-		port.Call("postMessage", map[string]any{"failed": err.Error() + ". It needs a connection on its first use"})
+		reason := err.Error()
+		if !errors.Is(err, errReplaced) {
+			reason = fmt.Sprintf("%s. It needs a connection on its first use", reason)
+		}
+		port.Call("postMessage", map[string]any{"failed": reason})
 		return
 	}
 	data := map[string]any{}

@@ -3,12 +3,16 @@ import { buildPrefix } from "../sw/names";
 /** How often a tab that stays open looks for a new version, at most. */
 const UPDATE_INTERVAL_MS = 60 * 60 * 1000;
 
+/** After this long a tab caches every file of its build, since an update takes them off the server. */
+const SETTLED_MS = 2 * 60 * 1000;
+
 interface InstallPrompt extends Event {
   prompt(): Promise<unknown>;
 }
 
 function cacheLaterFiles(worker: ServiceWorker): void {
   worker.postMessage("background");
+  setTimeout(() => worker.postMessage("all"), SETTLED_MS);
   // A first visit and a hard reload fetch files past the service worker.
   new PerformanceObserver((list) => {
     for (const entry of list.getEntries() as PerformanceResourceTiming[]) {

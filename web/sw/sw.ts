@@ -86,7 +86,9 @@ async function respond(event: FetchEvent, path: string): Promise<Response> {
   const current = unversioned && (await caches.match(request.url, { cacheName: ownCache, ignoreSearch: true }));
   if (current) return current;
   const response = await fetch(request);
-  if (later.includes(path.slice(1))) event.waitUntil(keep(request.url, response.clone()));
+  // A file of this build is gone only once another build has taken its place.
+  if (response.status === 404) event.waitUntil(self.registration.update());
+  else if (later.includes(path.slice(1))) event.waitUntil(keep(request.url, response.clone()));
   return response;
 }
 
