@@ -68,11 +68,13 @@ test-connections: build relay $(call installs,e2e/connections)
 e2e/%/node_modules/.package-lock.json: e2e/%/package-lock.json
 	npm ci --prefix e2e/$*
 
+# FAULT_SHARD=2/4 runs the second quarter of the browser's tests. Unbounded, a fuzzer spends its time shrinking inputs.
 test-faults: build
+	go test ./runtime/... ./resources/... ./sandbox/protocol -run 'Fault|Damage|Stall|TwoTabs|Lost|Cut|Saved'
 	for package in runtime/model runtime/tools runtime/archive sandbox/protocol; do \
-		go test ./$$package -run '^$$' -fuzz . -fuzztime $${FUZZ_TIME:-30s} || exit; \
+		go test ./$$package -run '^$$' -fuzz . -fuzztime $${FUZZ_TIME:-30s} -fuzzminimizetime 50x || exit; \
 	done
-	FAULT_KILLS=$${FAULT_KILLS:-200} $(PLAYWRIGHT) --project=faults
+	FAULT_KILLS=$${FAULT_KILLS:-200} $(PLAYWRIGHT) --project=faults --shard=$${FAULT_SHARD:-1/1}
 
 test-release: build release $(call installs,e2e/release)
 	$(PLAYWRIGHT) --project=release

@@ -67,7 +67,8 @@ export default defineConfig({
     { name: "compat", testMatch: "compat/*.compat.ts" },
     { name: "providers", testMatch: "providers/**/*.providers.ts", timeout: 600_000 },
     { name: "connections", testMatch: "connections/**/*.connections.ts", timeout: 300_000 },
-    { name: "faults", testMatch: ["faults/*.spec.ts", "faults/*.faults.ts"] },
+    // All of e2e/faults, whose specs are quick enough for `make test` too, and the specs elsewhere with the tag.
+    { name: "faults", testMatch: ["**/*.spec.ts", "faults/*.faults.ts"], grep: /faults\/|@fault/ },
     { name: "release", testMatch: "release/**/*.release.ts", timeout: 900_000 },
     { name: "bench", testMatch: "bench/*.bench.ts", timeout: 600_000 },
     { name: "live", testMatch: "live/*.live.ts", timeout: 1_800_000 },

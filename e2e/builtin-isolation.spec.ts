@@ -39,7 +39,7 @@ async function readStorage() {
   return found;
 }
 
-test("a script cannot read the app's storage", async ({ sandbox, page }) => {
+test("a script cannot read the app's storage @fault", async ({ sandbox, page }) => {
   await page.evaluate(async () => {
     await new Promise((resolve) => indexedDB.open("secret").addEventListener("success", resolve));
     await caches.open("secret");
@@ -74,7 +74,7 @@ async function tryNetwork(url: string) {
   return ways.length;
 }
 
-test("a script cannot reach the network", async ({ sandbox, context }) => {
+test("a script cannot reach the network @fault", async ({ sandbox, context }) => {
   const seen = new Set<string | undefined>();
   const target = createServer((request, response) => {
     if (!/^\/(favicon.ico)?$/.test(request.url ?? "")) seen.add(request.url);

@@ -48,7 +48,7 @@ test("each kind of failure is named, in the vendor's words", async ({ app, page,
   expect(endpoint.requests).toHaveLength(cases.length + 4);
 });
 
-test("a run outlasts a rate limit, a refused field and a cut stream", async ({ app, endpoint }) => {
+test("a run outlasts a rate limit, a refused field and a cut stream @fault", async ({ app, endpoint }) => {
   const replies = ["limit-retry-after", "param-stream-options", "echo-thought-signature", "sse-cut-off"];
   endpoint.reply(...[...replies, "reasoning-think-tags"].map(sample));
   await app.start({ url: ` ${endpoint.url}/chat/completions/ `, key: `Bearer ${endpoint.key} ` });
@@ -99,7 +99,11 @@ test("nothing is contacted until the user sends a message", async ({ app, page }
   await closed.stop();
 });
 
-test("a reply's Markdown loads nothing, and its code is highlighted offline", async ({ app, server, endpoint }) => {
+test("a reply's Markdown loads nothing, and its code is highlighted offline @fault", async ({
+  app,
+  server,
+  endpoint,
+}) => {
   const picture = `${endpoint.url}/a.png`;
   const text = `<img src="${picture}">\n\n![chart](${picture})\n\n\`\`\`ts\nconst tag = "<b>";\n\`\`\`\n`;
   endpoint.reply({ text, chunkSize: 3 });

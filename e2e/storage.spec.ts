@@ -45,7 +45,11 @@ for (const [name, pack] of Object.entries({
   "app.zip": "touch app/.DS_Store; mkdir __MACOSX; zip -qry app.zip app __MACOSX; rm app/.DS_Store",
   "app.tgz": "tar czf app.tgz app",
 })) {
-  test(`${name} reaches the sandbox after a reload, and is exported as it came`, async ({ app, page, endpoint }) => {
+  test(`${name} reaches the sandbox after a reload, and is exported as it came @fault`, async ({
+    app,
+    page,
+    endpoint,
+  }) => {
     bash(makeProject);
     bash(pack);
     await app.start(endpoint);
@@ -58,7 +62,7 @@ for (const [name, pack] of Object.entries({
   });
 }
 
-test("a folder is imported, and an archive that is refused changes nothing", async ({ app, page, endpoint }) => {
+test("a folder is imported, and an archive that is refused changes nothing @fault", async ({ app, page, endpoint }) => {
   bash(`${makeProject}; rm -r link empty; chmod 644 run.sh
     mkdir ../evil; cd ../evil; echo replaced > run.sh; zip -q ../evil.zip run.sh ../app/logo.bin`);
   await app.start(endpoint);
@@ -82,7 +86,7 @@ test("what a command writes is saved while it still runs", async ({ app, page, e
   expect(await run(app, endpoint, "cat note.txt")).toBe("early\nexit code: 0");
 });
 
-test("two tabs work on the same files in turn", async ({ app, page, endpoint }) => {
+test("two tabs work on the same files in turn @fault", async ({ app, page, endpoint }) => {
   await app.start(endpoint);
   await run(app, endpoint, "echo 1 > log.txt; echo x > doomed.txt");
   const other = new App(await page.context().newPage(), page.url());
@@ -95,7 +99,7 @@ test("two tabs work on the same files in turn", async ({ app, page, endpoint }) 
   expect(await run(other, endpoint, "cat log.txt")).toBe("1\n2\n3\nexit code: 0");
 });
 
-test.describe("with 2 MiB of storage", () => {
+test.describe("with 2 MiB of storage @fault", () => {
   // The app's offline copy would count against it.
   test.use({ serviceWorkers: "block" });
   test.beforeEach(async ({ app, page, server, endpoint }) => {

@@ -64,7 +64,7 @@ test("a real package is fixed from a chat, and all of it survives a reload with 
   expect([...contacted]).toEqual([new URL(server.url).origin]);
 });
 
-test("a run whose tab went away is continued, and no command runs twice", async ({ app, page, endpoint }) => {
+test("a run whose tab went away is continued, and no command runs twice @fault", async ({ app, page, endpoint }) => {
   await app.start(endpoint);
   endpoint.reply(
     call("shell_run", { command: "echo once >> log.txt" }),
@@ -82,7 +82,7 @@ test("a run whose tab went away is continued, and no command runs twice", async 
   expect(endpoint.requests[3].results[0].match(/once/g)).toHaveLength(1);
 });
 
-test("a script finds neither the key nor the app's storage", async ({ app, endpoint }) => {
+test("a script finds neither the key nor the app's storage @fault", async ({ app, endpoint }) => {
   await app.start(endpoint);
   // An indirect eval reaches past the Node layer, to the Worker's real global scope.
   const probe = `

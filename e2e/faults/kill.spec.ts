@@ -1,6 +1,6 @@
 // The renderer is killed at seeded moments of everything that writes. FAULT_KILLS says how often, and FAULT_SEED when.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { App, test as base, expect } from "../support/app.ts";
@@ -19,10 +19,26 @@ function seeded(seed: number) {
   };
 }
 
+const blank = "?".repeat(12);
+let packed = "";
+
+/** A tar archive whose every file has a blank for the name of its import. It is packed once, since that is slow. */
+function blankSet() {
+  if (packed) return packed;
+  const cwd = test.info().outputPath("import");
+  for (const part of ["a", "b"]) {
+    mkdirSync(join(cwd, part), { recursive: true });
+    for (let i = 0; i < setSize / 2; i++) writeFileSync(join(cwd, part, `${i}.txt`), `import ${blank} ${part}${i}\n`);
+  }
+  packed = execFileSync("tar", ["cf", "-", "a", "b"], { cwd, encoding: "latin1", maxBuffer: 1 << 24 });
+  return packed;
+}
+
 /** What the user and the model have been told, and so what must outlast a kill. */
 class Trial {
   sent: string[] = [];
   written: string[] = [];
+  /** An install was under way at the last kill. */
   installed = false;
   /** The imports that the workspace may hold: the last that is known to be in, and one under way. */
   sets = [""];
@@ -38,25 +54,22 @@ class Trial {
     this.sent.push(text);
   }
 
-  async importSet(name: string) {
-    const folder = test.info().outputPath("import");
-    for (const part of ["a", "b"]) {
-      mkdirSync(join(folder, part), { recursive: true });
-      for (let i = 0; i < setSize / 2; i++) writeFileSync(join(folder, part, `${i}.txt`), `${name} ${part}${i}`);
-    }
-    await this.app.importProject({
-      name: `${name}.tgz`,
-      buffer: execFileSync("tar", ["czf", "-", "a", "b"], { cwd: folder }),
-    });
+  importSet(name: string) {
+    const buffer = Buffer.from(blankSet().replaceAll(blank, name.padEnd(blank.length)), "latin1");
+    return this.app.importProject({ name: `${name}.tar`, buffer });
   }
 
+  /** Returns the lines of all the notes, and the names of the imports that the other files come from. */
   async exported() {
-    const folder = test.info().outputPath("export");
-    rmSync(folder, { recursive: true, force: true });
     const downloading = this.app.page.waitForEvent("download");
     await this.app.button("Export ZIP").click();
-    execFileSync("unzip", ["-q", await (await downloading).path(), "-d", folder]);
-    return folder;
+    const all = execFileSync("unzip", ["-p", await (await downloading).path()], {
+      encoding: "utf8",
+      maxBuffer: 1 << 26,
+    });
+    const imported = [...all.matchAll(/^import (\S+) +(\S+)$/gm)];
+    expect(new Set(imported.map(([, , file]) => file)).size).toBe(setSize);
+    return { notes: all.match(/^notes\/.*$/gm) ?? [], sets: [...new Set(imported.map(([, set]) => set))] };
   }
 }
 
@@ -68,8 +81,8 @@ const activities: Record<string, (trial: Trial) => Promise<number>> = {
     trial.endpoint.always(({ results }) => {
       if (path && results.length > 0 && !results[0].startsWith("error:")) trial.written.push(path);
       path = `notes/${trial.round}-${step++}.md`;
-      if (step % 2) return { ...call("write_file", { path, content: path }), text: "Writing.", chunkSize: 2 };
-      return call("shell_run", { command: `printf %s ${path} > ${path}` });
+      if (step % 2) return { ...call("write_file", { path, content: `${path}\n` }), text: "Writing.", chunkSize: 2 };
+      return call("shell_run", { command: `echo ${path} > ${path}` });
     });
     await trial.say(`Take notes, round ${trial.round}.`);
     void trial.say(`And more, round ${trial.round}.`).catch(() => {});
@@ -86,10 +99,10 @@ const activities: Record<string, (trial: Trial) => Promise<number>> = {
     const { app, round } = trial;
     const [before] = trial.sets;
     await trial.importSet(`set-${round}`);
-    await expect(app.transcript).toContainText(`Added set-${round}.tgz`);
+    await expect(app.transcript).toContainText(`Added set-${round}.tar`);
     trial.sets = [`set-${round}`, before];
     await app.page.getByRole("tab", { name: "Timeline" }).click();
-    const point = app.page.getByRole("listitem").filter({ hasText: `set-${round}.tgz` });
+    const point = app.page.getByRole("listitem").filter({ hasText: `set-${round}.tar` });
     await point.getByRole("button", { name: "Changes" }).click();
     await app.button("Revert all").click();
     await app.button("Restore").click();
@@ -119,13 +132,6 @@ const activities: Record<string, (trial: Trial) => Promise<number>> = {
   },
 };
 
-/** Returns the names of the imports that a folder's files come from. */
-function setsIn(folder: string) {
-  const names = ["a", "b"].flatMap((part) => readdirSync(join(folder, part)).map((name) => join(folder, part, name)));
-  expect(names).toHaveLength(setSize);
-  return [...new Set(names.map((name) => readFileSync(name, "utf8").split(" ")[0]))];
-}
-
 async function check(trial: Trial) {
   const { app, endpoint } = trial;
   const chats = app.page.getByRole("navigation").getByRole("listitem");
@@ -134,7 +140,7 @@ async function check(trial: Trial) {
   if (await doomed.isVisible()) {
     await doomed.click();
     await expect(app.messages("user")).toHaveText(["Doomed"]);
-    expect(setsIn(await trial.exported())).toEqual(["doomed"]);
+    expect((await trial.exported()).sets).toEqual(["doomed"]);
     await doomed.getByRole("button", { name: "Delete chat" }).click();
     await app.button("Delete").click();
     await expect(doomed).toBeHidden();
@@ -142,9 +148,8 @@ async function check(trial: Trial) {
   await chats.filter({ hasText: "Begin" }).click();
   await app.waitForRun(/interrupted|completed|unverified/);
 
-  const folder = await trial.exported();
-  for (const path of trial.written) expect(readFileSync(join(folder, path), "utf8")).toBe(path);
-  const sets = setsIn(folder);
+  const { notes, sets } = await trial.exported();
+  expect(notes).toEqual(expect.arrayContaining(trial.written));
   expect(trial.sets.map((name) => [name])).toContainEqual(sets);
   trial.sets = sets;
 
@@ -153,6 +158,7 @@ async function check(trial: Trial) {
   const command = trial.installed
     ? `npm install semver@7.6.0 &>/dev/null; node -p "require('semver').major('4.0.0')"`
     : "echo 4";
+  trial.installed = false;
   endpoint.reply(call("shell_run", { command }));
   endpoint.always(`Checked ${trial.round}.`);
   if (await app.button("Continue").isVisible()) await app.button("Continue").click();
@@ -163,6 +169,9 @@ async function check(trial: Trial) {
   await app.waitForRun(/completed|unverified/);
   await expect(app.page.getByText(/damaged|not saved/)).toHaveCount(0);
 }
+
+// Each profile stands alone, so that --shard can split them.
+test.describe.configure({ mode: "parallel" });
 
 for (let first = 0; first < kills; first += killsInAProfile) {
   const last = Math.min(first + killsInAProfile, kills);

@@ -81,12 +81,6 @@ test("markup stays text wherever it is shown, and loads nothing", async ({ app, 
 /** Asks for a reset in each way that the page's own parts talk, and returns the ways that were let through. */
 async function askForReset() {
   const path = "/settings/reset";
-  const request = { kind: "request", id: 1e6, path, body: new TextEncoder().encode("{}\n") };
-  for (const message of [request, path, { topic: "reset" }]) {
-    const { port1, port2 } = new MessageChannel();
-    top?.postMessage(message, "*", [port2]);
-    port1.postMessage(request);
-  }
   const ways = {
     host: () => Reflect.get(top as object, "tabwright").post.name,
     fetch: async () => (await fetch(path, { method: "POST", body: "{}" })).ok || Promise.reject(),
@@ -98,6 +92,13 @@ async function askForReset() {
       await way();
       open.push(name);
     } catch {}
+  }
+  // These come last, since the page takes a preview's new port for that of a new document.
+  const request = { kind: "request", id: 1e6, path, body: new TextEncoder().encode("{}\n") };
+  for (const message of [request, path, { topic: "reset" }]) {
+    const { port1, port2 } = new MessageChannel();
+    top?.postMessage(message, "*", [port2]);
+    port1.postMessage(request);
   }
   new BroadcastChannel("tabwright").postMessage("from a frame");
   return open;

@@ -28,7 +28,7 @@ test("the first visit is enough to work offline", async ({ app, endpoint, server
   await expect(app.preview.getByRole("heading")).toHaveText("42");
 });
 
-test("an update waits for the run, and keeps the chat", async ({ app, endpoint, server, page }, testInfo) => {
+test("an update waits for the run, and keeps the chat @fault", async ({ app, endpoint, server, page }, testInfo) => {
   await app.start(endpoint);
   await app.waitForOffline();
   const run = new EventEmitter();

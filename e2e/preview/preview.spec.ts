@@ -75,7 +75,7 @@ test("a server's port opens by itself, with forms, redirects and cookies", async
   await expect(app.preview.getByRole("heading")).toHaveText("Hello tester");
 });
 
-test("a blank page says why, and one that hangs leaves the sandbox working", async ({ app, endpoint, page }) => {
+test("a blank page says why, and one that hangs leaves the sandbox working @fault", async ({ app, endpoint, page }) => {
   const html = '<script type="module" src="main.ts"></script><script src="https://cdn.test/lib.js"></script>';
   await ask(app, endpoint, write("main.ts", "let n: number"), write("index.html", `${html}<script>lib()</script>`));
   await expect(page.getByText("Waiting for a development server")).toBeVisible();
@@ -96,7 +96,7 @@ test("a blank page says why, and one that hangs leaves the sandbox working", asy
   await expect(app.preview.getByRole("heading")).toHaveText("Mended");
 });
 
-test("a page can reach neither the app's storage and key nor the network", async ({ app, endpoint, page }) => {
+test("a page can reach neither the app's storage and key nor the network @fault", async ({ app, endpoint, page }) => {
   const outside = await outsideServer();
   await page.evaluate(() => localStorage.setItem("memo", "the app's own"));
   await ask(app, endpoint, write("index.html", fixture("nosy.html").replaceAll("OUTSIDE", outside.url)));

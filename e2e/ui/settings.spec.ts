@@ -58,7 +58,7 @@ test("persistent storage is asked for, and the answer shown (fault 13)", async (
   await expect(app.button("Storage may be cleared")).toHaveCount(0);
 });
 
-test("a write that fails is reported, and the message kept (fault 13)", async ({ app, page, endpoint }) => {
+test("a write that fails is reported, and the message kept (fault 13) @fault", async ({ app, page, endpoint }) => {
   await app.start(endpoint);
   const worker = page.workers().find((candidate) => candidate.url().includes("agent-worker"));
   await worker?.evaluate(() => {

@@ -4,7 +4,7 @@ import { gate, treeItem } from "./helpers";
 
 const markup = `<img src=x onerror="document.title='hacked'">`;
 
-test("a run shows its reasoning, plan, diffs and live output, and all of it as text", async ({
+test("a run shows its reasoning, plan, diffs and live output, and all of it as text @fault", async ({
   app,
   page,
   endpoint,

@@ -77,7 +77,7 @@ test("a folder that is too large loses only node_modules, and says so", async ({
   await expect(page.getByRole("alert")).toContainText('"a.js" is larger than');
 });
 
-test("files are edited, found and organized, and no edit is lost", async ({ app, page, endpoint }) => {
+test("files are edited, found and organized, and no edit is lost @fault", async ({ app, page, endpoint }) => {
   const editor = page.getByLabel("File contents");
   const lines = editor.locator(".cm-line");
   const enterPath = async (path: string) => {
