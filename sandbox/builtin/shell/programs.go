@@ -12,10 +12,14 @@ import (
 	"tabwright/sandbox/builtin/sys"
 )
 
+func sets() []proc.Commands {
+	return []proc.Commands{bash.Commands(), files.Commands(), system.Commands(), text.Commands()}
+}
+
 // Commands returns the shell and every utility, by name.
 func Commands() proc.Commands {
 	all := proc.Commands{}
-	for _, set := range []proc.Commands{bash.Commands(), files.Commands(), system.Commands(), text.Commands()} {
+	for _, set := range sets() {
 		maps.Copy(all, set)
 	}
 	return all

@@ -12,7 +12,7 @@ import (
 func Commands() proc.Commands {
 	return proc.Commands{
 		"env": env, "printenv": printenv, "which": which, "xargs": xargs, "timeout": timeout, "nohup": nohup,
-		"sleep": sleep, "date": date, "seq": seq, "yes": yes, "expr": expr,
+		"sleep": sleep, "date": date, "seq": seq, "yes": yes,
 		"ps": ps, "pgrep": pgrep, "pkill": pgrep, "curl": curl,
 		"uname": uname, "id": id, "whoami": constant(proc.User),
 		"hostname": constant(proc.Hostname), "nproc": constant("1"),
