@@ -1,18 +1,10 @@
 package service
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"net/http"
 
-	"tabwright/resources"
 	"tabwright/runtime/api"
-	"tabwright/runtime/store"
 )
 
 // Handler serves the routes of package api.
@@ -63,7 +55,29 @@ func (s *Service) Handler() http.Handler {
 	s.attachmentRoutes(r)
 	s.mcpRoutes(r)
 	s.memoryRoutes(r)
-	s.historyRoutes(r)
+
+	stream(r, api.WatchTimeline, s.watchTimeline)
+	route(r, api.Compare, s.compare)
+	route(r, api.CompareFile, s.compareFile)
+	route(r, api.PlanRestore, s.planRestore)
+	command(r, api.Restore, s.restore)
+	route(r, api.ForkChat, s.forkChat)
+	download(r, api.ExportPatch, s.exportPatch)
+
+	route(r, api.ListWorkspaces, s.listWorkspaces)
+	route(r, api.NewWorkspace, s.newWorkspace)
+	command(r, api.RenameWorkspace, s.renameWorkspace)
+	command(r, api.DeleteWorkspace, s.deleteWorkspace)
+	route(r, api.JoinWorkspace, s.joinWorkspace)
+	route(r, api.FindPaths, s.findPaths)
+
+	download(r, api.Backup, s.backUp)
+	upload(r, api.RestoreBackup, s.restoreBackup)
+
+	stream(r, api.WatchFolder, s.watchFolder)
+	route(r, api.ReviewFolder, s.reviewFolder)
+	command(r, api.WriteFolder, s.writeFolder)
+	command(r, api.SettleConflict, s.settleConflict)
 	return r
 }
 
@@ -72,110 +86,5 @@ func Unavailable(cause error) http.Handler {
 	message := fmt.Sprintf("Tabwright cannot open its storage: %v. Let this site store data, then reload.", cause)
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, message, http.StatusInsufficientStorage)
-	})
-}
-
-// routes maps a path to its function, which is given the two parts of the request's body.
-type routes map[string]func(ctx context.Context, line, data []byte, w io.Writer) error
-
-func (r routes) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	serve := r[req.URL.Path]
-	if serve == nil {
-		http.NotFound(w, req)
-		return
-	}
-	reply := &reply{w: w}
-	body, err := io.ReadAll(req.Body)
-	if err == nil {
-		line, data, _ := bytes.Cut(body, []byte("\n"))
-		err = serve(req.Context(), line, data, reply)
-	}
-	if err != nil && !reply.begun {
-		http.Error(w, err.Error(), statusOf(err))
-	}
-}
-
-// reply sends each write on at once.
-type reply struct {
-	w     http.ResponseWriter
-	begun bool
-}
-
-func (r *reply) Write(data []byte) (int, error) {
-	r.begun = true
-	n, err := r.w.Write(data)
-	if flusher, ok := r.w.(http.Flusher); ok {
-		flusher.Flush()
-	}
-	return n, err
-}
-
-func statusOf(err error) int {
-	if refusal, ok := errors.AsType[*api.Error](err); ok {
-		return refusal.Status
-	}
-	switch {
-	case errors.As(err, new(resources.LimitError)):
-		return http.StatusRequestEntityTooLarge
-	case errors.Is(err, fs.ErrNotExist):
-		return http.StatusNotFound
-	case errors.Is(err, store.ErrFailed), errors.Is(err, store.ErrFull):
-		return http.StatusInsufficientStorage
-	}
-	return http.StatusBadRequest
-}
-
-func refuse(status int, format string, args ...any) error {
-	return &api.Error{Status: status, Message: fmt.Sprintf(format, args...)}
-}
-
-func handle[In any](r routes, path string, fn func(context.Context, In, []byte, io.Writer) error) {
-	r[path] = func(ctx context.Context, line, data []byte, w io.Writer) error {
-		var in In
-		if err := json.Unmarshal(line, &in); err != nil {
-			return err
-		}
-		return fn(ctx, in, data, w)
-	}
-}
-
-func encode(w io.Writer, out any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false) // the page parses this as JSON only, and escapes would double its work
-	return encoder.Encode(out)
-}
-
-func upload[In, Out any](r routes, path api.Upload[In, Out], fn func(context.Context, In, []byte) (Out, error)) {
-	handle(r, string(path), func(ctx context.Context, in In, data []byte, w io.Writer) error {
-		out, err := fn(ctx, in, data)
-		if err != nil {
-			return err
-		}
-		return encode(w, out)
-	})
-}
-
-func route[In, Out any](r routes, path api.Route[In, Out], fn func(context.Context, In) (Out, error)) {
-	upload(r, api.Upload[In, Out](path), func(ctx context.Context, in In, _ []byte) (Out, error) { return fn(ctx, in) })
-}
-
-func command[In any](r routes, path api.Route[In, api.None], fn func(context.Context, In) error) {
-	route(r, path, func(ctx context.Context, in In) (api.None, error) { return api.None{}, fn(ctx, in) })
-}
-
-func stream[In, Out any](r routes, path api.Stream[In, Out], fn func(context.Context, In, func(Out) error) error) {
-	handle(r, string(path), func(ctx context.Context, in In, _ []byte, w io.Writer) error {
-		return fn(ctx, in, func(out Out) error { return encode(w, out) })
-	})
-}
-
-// download takes the bytes whole, since a failure halfway through a reply could not be reported.
-func download[In any](r routes, path api.Download[In], fn func(context.Context, In) ([]byte, error)) {
-	handle(r, string(path), func(ctx context.Context, in In, _ []byte, w io.Writer) error {
-		data, err := fn(ctx, in)
-		if err == nil {
-			_, err = w.Write(data)
-		}
-		return err
 	})
 }

@@ -13,31 +13,6 @@ import (
 	"tabwright/runtime/workspace"
 )
 
-func (s *Service) historyRoutes(r routes) {
-	stream(r, api.WatchTimeline, s.watchTimeline)
-	route(r, api.Compare, s.compare)
-	route(r, api.CompareFile, s.compareFile)
-	route(r, api.PlanRestore, s.planRestore)
-	command(r, api.Restore, s.restore)
-	route(r, api.ForkChat, s.forkChat)
-	download(r, api.ExportPatch, s.exportPatch)
-
-	route(r, api.ListWorkspaces, s.listWorkspaces)
-	route(r, api.NewWorkspace, s.newWorkspace)
-	command(r, api.RenameWorkspace, s.renameWorkspace)
-	command(r, api.DeleteWorkspace, s.deleteWorkspace)
-	route(r, api.JoinWorkspace, s.joinWorkspace)
-	route(r, api.FindPaths, s.findPaths)
-
-	download(r, api.Backup, s.backUp)
-	upload(r, api.RestoreBackup, s.restoreBackup)
-
-	stream(r, api.WatchFolder, s.watchFolder)
-	route(r, api.ReviewFolder, s.reviewFolder)
-	command(r, api.WriteFolder, s.writeFolder)
-	command(r, api.SettleConflict, s.settleConflict)
-}
-
 func (s *Service) watchTimeline(ctx context.Context, window api.Window, send func(api.Timeline) error) error {
 	c, err := s.chat(window.Chat)
 	if err != nil {
