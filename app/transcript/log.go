@@ -127,6 +127,9 @@ func (l *Log) arrange(order []string) {
 			delete(l.rows, id)
 		}
 	}
+	if len(l.rows) > 0 {
+		defer l.scroller.shrink()()
+	}
 	for _, r := range l.rows {
 		r.element.Call("remove")
 	}

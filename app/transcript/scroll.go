@@ -58,6 +58,18 @@ func (s *scroller) release() {
 	}
 }
 
+// shrink covers the removal of rows, until the result is called. That moves the position as scrolling up does.
+func (s *scroller) shrink() (done func()) {
+	if s != nil {
+		s.notice()
+	}
+	return func() {
+		if s != nil && s.stuck {
+			s.stick()
+		}
+	}
+}
+
 // hold keeps an element where it is on screen while rows arrive above it, until the result is called.
 func (s *scroller) hold(element js.Value) (done func()) {
 	if s == nil || s.stuck || !element.Truthy() {

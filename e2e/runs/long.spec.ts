@@ -27,6 +27,7 @@ for (const window of [8192, 32_768]) {
 
     const last = endpoint.requests.at(-1);
     expect(turn).toBe(301);
+    await expect(app.messages("assistant").last(), "old rows have gone, yet the end is followed").toBeInViewport();
     expect(last?.body.messages[1]).toEqual({ role: "user", content: instructions });
     expect(last?.results[0]).toContain("the password is 42x");
     expect(await page.workers()[0].evaluate("countTokens('Hello, world')")).toBe(3);
