@@ -159,5 +159,5 @@ func (s *Service) state() api.State {
 }
 
 func (s *Service) watchState(ctx context.Context, _ api.None, send func(api.State) error) error {
-	return follow(ctx, &s.stateChanged, whenDifferent(s.state, send))
+	return followAt(ctx, runPace, &s.stateChanged, whenDifferent(s.state, send))
 }

@@ -99,7 +99,14 @@ async function previewPage(): Promise<Response> {
   return new Response(page.body, page);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(precache()));
+/** Static routes, which not every browser has. */
+type Routed = ExtendableEvent & { addRoutes?(rule: object): Promise<void> };
+
+self.addEventListener("install", (event: Routed) => {
+  // Otherwise each request to the model would wake this worker and be copied to it, only to be passed on.
+  void event.addRoutes?.({ condition: { requestMethod: "POST" }, source: "network" });
+  event.waitUntil(precache());
+});
 
 // Claiming lets the tab of a first visit load its lazy files offline.
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
