@@ -19,7 +19,12 @@ func (s *Service) importArchive(ctx context.Context, in api.Import, data []byte)
 	if err != nil {
 		return api.Imported{}, err
 	}
-	return s.add(ctx, in, files)
+	caveat := ""
+	if name := archive.GuessedName(data); name != "" {
+		caveat = " " + fmt.Sprintf("The ZIP does not state the encoding of names such as %q. "+
+			"If that is misspelt, unpack the ZIP and add the folder.", name)
+	}
+	return s.add(ctx, in, files, caveat)
 }
 
 func (s *Service) importFiles(ctx context.Context, in api.Import, data []byte) (api.Imported, error) {
@@ -27,10 +32,11 @@ func (s *Service) importFiles(ctx context.Context, in api.Import, data []byte) (
 	if err != nil {
 		return api.Imported{}, err
 	}
-	return s.add(ctx, in, files)
+	return s.add(ctx, in, files, "")
 }
 
-func (s *Service) add(ctx context.Context, in api.Import, files []sandbox.File) (api.Imported, error) {
+// add imports files. The caveat ends what the transcript says of that.
+func (s *Service) add(ctx context.Context, in api.Import, files []sandbox.File, caveat string) (api.Imported, error) {
 	var names []string
 	for _, file := range files {
 		if file.Kind != sandbox.Dir {
@@ -41,6 +47,7 @@ func (s *Service) add(ctx context.Context, in api.Import, files []sandbox.File) 
 		s.changeFiles(ctx, in.Chat, func(c *chat, _ *workspace.Workspace) (change, error) {
 			added := change{files: files}
 			c.describeAdded(&added.event, in.Name, names)
+			added.event.Text += caveat
 			return added, nil
 		})
 }

@@ -30,16 +30,20 @@ func (s saving) of(text string) string {
 	return must(s.codec.NewEncoder().String(s.start + strings.ReplaceAll(text, "\n", s.lineEnd)))
 }
 
-// arrives imports a file in a ZIP, attaches it and mentions it, and returns the model's first request.
-func (s saving) arrives(t *testing.T) (*page, *request, string) {
-	w, p := start(t)
+func (p *page) addZip(content string, names ...string) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	for _, name := range []string{s.name, "AGENTS.md"} {
-		must(must(archive.Create(`My Project\` + name)).Write([]byte(s.of(cleanText))))
+	for _, name := range names {
+		must(must(archive.Create(`My Project\` + name)).Write([]byte(content)))
 	}
 	must(0, archive.Close())
 	must(api.ImportArchive.Call(p.ctx, p.post, api.Import{Chat: p.ID, Name: "My Project.ZIP"}, packed.Bytes()))
+}
+
+// arrives imports a file in a ZIP, attaches it and mentions it, and returns the model's first request.
+func (s saving) arrives(t *testing.T) (*page, *request, string) {
+	w, p := start(t)
+	p.addZip(s.of(cleanText), s.name, "AGENTS.md")
 	id := p.attach(s.name, []byte(s.of(cleanText)))
 	must(0, p.sendWith(fmt.Sprintf("See @%q", s.name), id))
 	return p, w.next(), id
@@ -117,4 +121,13 @@ func TestFaultAnOldEncodingIsNamedWhereverItIsRead(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestFaultAGuessAtANameIsOwnedUpTo(t *testing.T) {
+	_, p := start(t)
+	p.addZip("text", "あい.txt")
+	p.until("Added")
+	has(t, p.text(), "!encoding")
+	p.addZip("text", must(japanese.ShiftJIS.NewEncoder().String("あい.txt")))
+	p.until("does not state the encoding", "éáéó.txt")
 }

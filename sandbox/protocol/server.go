@@ -53,12 +53,15 @@ func (s *server) begin(ctx context.Context, conn Conn, request message) {
 		}
 		return
 	}
+	serving := ctx
 	ctx, cancel := context.WithCancel(ctx)
 	s.cancels[request.ID] = cancel
 	go func() {
 		defer cancel()
 		reply, err := s.answer(ctx, request)
-		if err != nil {
+		if errors.Is(err, context.Canceled) && serving.Err() != nil {
+			return // the connection is about to close, which tells the client the true cause
+		} else if err != nil {
 			reply = message{Error: NewError(err)}
 		}
 		reply.ID = request.ID
