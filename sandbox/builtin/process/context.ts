@@ -5,7 +5,7 @@ import { decode, encode, type Start } from "../sys/wire/wire.ts";
 import { type Call, calls } from "./calls.ts";
 import { readDevicesToo } from "./devices.ts";
 import { failure, failureOf } from "./errors.ts";
-import { LOOKUPS, remembering } from "./lookups.ts";
+import { rememberLookups } from "./lookups.ts";
 import type { ProcessContext } from "./syscalls.ts";
 
 const NO_DATA = new Uint8Array();
@@ -67,8 +67,8 @@ class Client {
       sync[name] = (...args: unknown[]): unknown => this.#blocking(name, make(...args));
       async[name] = (...args: unknown[]): Promise<unknown> => this.#posted(name, make(...args));
     }
-    for (const name of LOOKUPS) sync[name] = remembering(sync[name] as (path: string) => unknown, revision);
-    return readDevicesToo({ sync, async } as unknown as Pick<ProcessContext, "sync" | "async">);
+    const direct = { sync, async } as unknown as Pick<ProcessContext, "sync" | "async">;
+    return readDevicesToo({ ...direct, sync: rememberLookups(direct.sync, revision) });
   }
 
   settle(ticket: number, reply: Parcel): void {

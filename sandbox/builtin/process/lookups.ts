@@ -1,32 +1,61 @@
-// Finding modules asks about the same paths over and over. An answer holds until anything in the file tree changes.
+// Finding modules and walking folders ask about the same paths over and over. An answer holds until anything in the
+// file tree changes, so a caller must not alter it.
 
 import type { Boot } from "../sys/wire/mailbox.ts";
-
-/** The calls whose answer depends on the tree alone. A caller must not change what they return. */
-export const LOOKUPS = ["stat", "lstat", "realpath", "readlink"] as const;
+import type { Stat, Syscalls } from "./syscalls.ts";
 
 const MAX_REMEMBERED = 20_000;
+const TYPE_MASK = 0o170000;
+const SYMLINK = 0o120000;
 // A program may replace globals, so take this first.
 const { load } = Atomics;
 
-export function remembering<Answer>(ask: (path: string) => Answer, tree: Boot["revision"]): typeof ask {
-  const known = new Map<string, { answer: Answer } | { error: unknown }>();
+type Lookup = "stat" | "lstat" | "realpath" | "readlink";
+
+export function rememberLookups(sync: Syscalls, tree: Boot["revision"]): Syscalls {
+  const known = new Map<string, { answer: unknown } | { error: unknown }>();
   let knownAt = 0;
-  return (path) => {
-    // Read before the call, so that a change during it counts as a later one.
+
+  /** Comes before a call, so that a change during the call counts as a later one. */
+  function forgetIfChanged(): void {
     const revision = load(tree, 0);
     if (revision !== knownAt || known.size > MAX_REMEMBERED) known.clear();
     knownAt = revision;
-    let outcome = known.get(path);
-    if (!outcome) {
-      try {
-        outcome = { answer: ask(path) };
-      } catch (error) {
-        outcome = { error };
+  }
+
+  const remembering =
+    <Answer>(name: Lookup, ask: (path: string) => Answer) =>
+    (path: string): Answer => {
+      forgetIfChanged();
+      let outcome = known.get(`${name} ${path}`);
+      if (!outcome) {
+        try {
+          outcome = { answer: ask(path) };
+        } catch (error) {
+          outcome = { error };
+        }
+        known.set(`${name} ${path}`, outcome);
       }
-      known.set(path, outcome);
-    }
-    if ("error" in outcome) throw outcome.error;
-    return outcome.answer;
+      if ("error" in outcome) throw outcome.error;
+      return outcome.answer as Answer;
+    };
+
+  function learn(path: string, answer: Stat): void {
+    known.set(`lstat ${path}`, { answer });
+    if ((answer.mode & TYPE_MASK) !== SYMLINK) known.set(`stat ${path}`, { answer });
+  }
+
+  return {
+    ...sync,
+    stat: remembering("stat", sync.stat),
+    lstat: remembering("lstat", sync.lstat),
+    realpath: remembering("realpath", sync.realpath),
+    readlink: remembering("readlink", sync.readlink),
+    readdir(path) {
+      forgetIfChanged();
+      const entries = sync.readdir(path);
+      if (entries.length < MAX_REMEMBERED / 4) for (const entry of entries) learn(`${path}/${entry.name}`, entry);
+      return entries;
+    },
   };
 }
