@@ -22,6 +22,14 @@ test("a project fetches its test runner, and runs it", async ({ sandbox, registr
   expect((await sandbox.run("npm uninstall -s tape; ls node_modules")).stdout).toBe("");
 });
 
+test("a tarball with padding after its end is unpacked, and one that is cut short is refused", async ({ sandbox }) => {
+  await sandbox.write({ "package.json": manifest, "package/package.json": `{"name":"padded","version":"1.0.0"}` });
+  const pack =
+    "seq 9999 > package/n; tar czf p.tgz package; head -c 9000 p.tgz > cut.tgz; head -c 512 /dev/zero >> p.tgz";
+  expect((await sandbox.run(`${pack}; npm i -s ./p.tgz && cmp package/n node_modules/padded/n`)).code).toBe(0);
+  expect((await sandbox.run("npm i ./cut.tgz")).stderr).toContain("unexpected EOF");
+});
+
 test("the registry's login goes to the registry, and its redirects are not followed", async ({ sandbox, registry }) => {
   await sandbox.restart(registry.url.replace("//", "//me:hunter2@"));
   registry.own.set("moved", (_, response) => response.writeHead(302, { Location: "/elsewhere" }).end());

@@ -6,6 +6,7 @@ package jsx
 
 import (
 	"context"
+	"runtime"
 	"syscall/js"
 )
 
@@ -100,6 +101,10 @@ func Uint8Array(data []byte) js.Value {
 
 // Take is Bytes for an array whose buffer has no other use.
 func Take(array js.Value) []byte {
+	// Go's heap never shrinks, so the last such array has to go before this one can take its place.
+	if array.Length() >= 8<<20 {
+		runtime.GC()
+	}
 	data := Bytes(array)
 	Free(array, len(data))
 	return data

@@ -8,9 +8,12 @@ for (const files of [5000, 50_000]) {
     const server = await new Server(await buildStorageHost()).start();
     try {
       const call = await openStorageHost(page, server.url);
-      const { save, restore, ...others } = await call<Record<string, number>>("time", files);
+      // Whoever reopens a workspace has been here before, so the app's own files are not being cached meanwhile.
+      await page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+      const { save, restore, start, ...others } = await call<Record<string, number>>("time", files);
       report(`Snapshot after one edit, ${files} files`, save, 20, "ms");
       report(`Reopen a workspace of ${files} files in a sandbox`, restore, files / 5, "ms");
+      console.log(`Of that, starting the empty sandbox: ${start} ms`);
       console.log("Without a target, in ms:", others);
     } finally {
       await server.stop();

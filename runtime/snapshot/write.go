@@ -17,7 +17,7 @@ import (
 
 // What one round trip to storage or a sandbox carries, unless a single file is larger.
 const (
-	batchBytes = 8 << 20
+	batchBytes = 4 << 20
 	batchCount = 1000
 )
 

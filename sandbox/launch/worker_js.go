@@ -88,6 +88,8 @@ type launched struct {
 	status js.Value
 }
 
+func (launched) Compact() {}
+
 func (l launched) Close() error {
 	l.status.Call("postMessage", nil)
 	return l.Conn.Close()

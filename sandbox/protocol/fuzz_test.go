@@ -11,6 +11,7 @@ func FuzzReplies(f *testing.F) {
 	f.Add(`"entries":[{"path":"a","kind":"file"},{"path":"b"}],"sizes":[2,0]}` + "\nhi")
 	f.Add(`"error":{"code":"lost","message":"gone"}}`)
 	f.Add(`"handle":1,"numbers":[3,4],"stderr":true,"sizes":[-1]}` + "\n")
+	f.Add(`"table":8}` + "\n\x01\x01a\x00\x00\x00\x00\x02hi")
 	f.Fuzz(func(t *testing.T, reply string) {
 		near, far := pipe()
 		go func() {

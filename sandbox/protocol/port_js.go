@@ -10,6 +10,8 @@ import (
 
 var uint8Array = js.Global().Get("Uint8Array")
 
+const gatherSize = 128 << 10
+
 // portConn sends each message as a Uint8Array, and null when it closes: not
 // every browser tells a port that its peer has gone.
 type portConn struct {
@@ -39,6 +41,8 @@ func Port(port js.Value) Conn {
 	return c
 }
 
+func (*portConn) Compact() {}
+
 func (c *portConn) wake() {
 	select {
 	case c.arrived <- struct{}{}:
@@ -55,10 +59,25 @@ func (c *portConn) Send(parts ...[]byte) error {
 		size += len(part)
 	}
 	return jsx.Try(func() {
-		frame, at := uint8Array.New(size), 0
-		for _, part := range parts {
-			at += js.CopyBytesToJS(frame.Call("subarray", at), part)
+		// Each copy crosses into JavaScript, so small parts are gathered first.
+		frame, at, gathered := uint8Array.New(size), 0, make([]byte, 0, min(size, gatherSize))
+		put := func(part []byte) {
+			if len(part) > 0 {
+				at += js.CopyBytesToJS(frame.Call("subarray", at), part)
+			}
 		}
+		for _, part := range parts {
+			if len(gathered)+len(part) > cap(gathered) {
+				put(gathered)
+				gathered = gathered[:0]
+			}
+			if len(part) > cap(gathered) {
+				put(part)
+			} else {
+				gathered = append(gathered, part...)
+			}
+		}
+		put(gathered)
 		c.port.Call("postMessage", frame, []any{frame.Get("buffer")})
 	})
 }

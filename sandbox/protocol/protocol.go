@@ -68,6 +68,7 @@ type message struct {
 	Saved   bool             `json:"saved,omitempty"` // of every file
 	Error   *Error           `json:"error,omitempty"`
 	Sizes   []int            `json:"sizes,omitempty"`
+	Table   int              `json:"table,omitempty"` // its length, where one stands in for Entries and Sizes
 
 	Source   op                `json:"source,omitempty"` // of a download: opRegistry or opOutside
 	Request  *sandbox.Request  `json:"request,omitempty"`
@@ -84,11 +85,17 @@ func send(conn Conn, m message) error {
 	for _, blob := range m.blobs {
 		m.Sizes = append(m.Sizes, len(blob))
 	}
+	var table []byte
+	if _, compact := conn.(Compact); compact && len(m.Entries) > 0 {
+		table = encodeTable(m.Entries, m.Sizes)
+		m.Entries, m.Sizes = nil, nil
+	}
+	m.Table = len(table)
 	head, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	return conn.Send(append([][]byte{head, {'\n'}}, m.blobs...)...)
+	return conn.Send(append([][]byte{append(append(head, '\n'), table...)}, m.blobs...)...)
 }
 
 func receive(conn Conn) (m message, err error) {
@@ -99,6 +106,16 @@ func receive(conn Conn) (m message, err error) {
 	head, rest, _ := bytes.Cut(frame, []byte{'\n'})
 	if err := json.Unmarshal(head, &m); err != nil {
 		return m, fmt.Errorf("%w: %w", errMalformed, err)
+	}
+	if m.Table != 0 {
+		ok := m.Table > 0 && m.Table <= len(rest)
+		if ok {
+			m.Entries, m.Sizes, ok = decodeTable(rest[:m.Table])
+		}
+		if !ok {
+			return m, errMalformed
+		}
+		rest = rest[m.Table:]
 	}
 	for _, size := range m.Sizes {
 		if size < 0 || size > len(rest) {

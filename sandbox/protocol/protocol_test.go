@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"reflect"
 	"testing"
@@ -46,6 +47,10 @@ func (p pipeEnd) Close() error {
 	return nil
 }
 
+type compactEnd struct{ pipeEnd }
+
+func (compactEnd) Compact() {}
+
 func connect(t *testing.T, box sandbox.Sandbox) sandbox.Sandbox {
 	near, far := pipe()
 	go func() { _ = Serve(t.Context(), far, box) }()
@@ -71,12 +76,17 @@ func TestConformance(t *testing.T) {
 func TestFilesSurviveFramingAndACutIsNoticed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var files []sandbox.File
+		saved := rapid.Bool().Draw(t, "saved")
 		for _, data := range rapid.SliceOfN(rapid.SliceOfN(rapid.Byte(), 1, 50), 1, 5).Draw(t, "contents") {
-			entry := sandbox.Entry{Path: rapid.String().Draw(t, "path"), Kind: sandbox.Regular}
-			files = append(files, sandbox.File{Entry: entry, Data: data})
+			entry := sandbox.Entry{
+				Path: rapid.String().Draw(t, "path"), Kind: sandbox.Regular, Size: rapid.Int64().Draw(t, "size"),
+				Mode: fs.FileMode(rapid.Uint32().Draw(t, "mode")), Target: rapid.String().Draw(t, "target"),
+			}
+			files = append(files, sandbox.File{Entry: entry, Data: data, Saved: saved})
 		}
 		near, far := pipe()
-		if err := send(near, withFiles(message{}, files)); err != nil {
+		sender := rapid.SampledFrom([]Conn{near, compactEnd{near}}).Draw(t, "sender")
+		if err := send(sender, withFiles(message{}, files)); err != nil {
 			t.Fatal(err)
 		}
 		frame := <-far.in
@@ -88,6 +98,15 @@ func TestFilesSurviveFramingAndACutIsNoticed(t *testing.T) {
 		}
 		if _, err := receive(far); !errors.Is(err, errMalformed) {
 			t.Fatalf("a cut message gave %v", err)
+		}
+	})
+}
+
+func TestAnyTableIsReadOrRefused(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		table := rapid.SliceOf(rapid.SampledFrom([]byte{0, 0, 1, 2, 'a', 0xff})).Draw(t, "table")
+		if entries, sizes, ok := decodeTable(table); ok && 5*len(entries)+len(sizes) >= len(table) {
+			t.Fatalf("%d bytes gave %v and %v", len(table), entries, sizes)
 		}
 	})
 }

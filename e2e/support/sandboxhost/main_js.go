@@ -10,9 +10,11 @@ import (
 	"syscall/js"
 
 	"tabwright/browser/fetch"
+	"tabwright/browser/idb"
 	"tabwright/browser/workerhttp"
 	"tabwright/runtime/outside"
 	"tabwright/runtime/registry"
+	"tabwright/runtime/store"
 	"tabwright/sandbox"
 	"tabwright/sandbox/builtin"
 	"tabwright/sandbox/launch"
@@ -23,7 +25,11 @@ func main() {
 		launch.Serve(workerhttp.ControlPort(), map[string]launch.Launcher{"builtin": builtin.Launch})
 		select {}
 	}
-	h := &host{provider: launch.Providers(workerhttp.ControlPort(), "builtin")["builtin"]}
+	kept, err := idb.Open(context.Background())
+	if err != nil {
+		panic(err)
+	}
+	h := &host{kept: kept, provider: launch.Providers(workerhttp.ControlPort(), "builtin")["builtin"]}
 	mux := http.NewServeMux()
 	handle(mux, "/open", h.open)
 	handle(mux, "/write", h.write)
@@ -58,6 +64,7 @@ func handle[Request, Reply any](mux *http.ServeMux, path string, fn func(context
 func now() float64 { return js.Global().Get("performance").Call("now").Float() }
 
 type host struct {
+	kept     store.Store
 	provider sandbox.Provider
 	sandbox  sandbox.Sandbox
 	commands []*command
@@ -68,7 +75,8 @@ func (h *host) open(ctx context.Context, r struct{ Registry string }) (ms float6
 		_ = h.sandbox.Close()
 	}
 	began := now()
-	spec := sandbox.Spec{Workspace: "test", Registry: registry.New(fetch.Do, func() string { return r.Registry })}
+	packages := registry.Cached(h.kept, fetch.Do, func() string { return r.Registry })
+	spec := sandbox.Spec{Workspace: "test", Registry: packages}
 	// The app's own tests cover the question to the user.
 	spec.Outside = outside.New(fetch.Do, func(context.Context, string) (bool, error) { return true, nil })
 	if h.sandbox, err = h.provider.Open(ctx, spec); err != nil {

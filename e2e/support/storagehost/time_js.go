@@ -27,8 +27,21 @@ func sourceFile(i int) sandbox.File {
 	return sandbox.File{Entry: sandbox.Entry{Path: path, Kind: sandbox.Regular}, Data: text}
 }
 
+// timedProvider notes how long a sandbox took to start, before it had any files.
+type timedProvider struct {
+	sandbox.Provider
+	times map[string]int64
+}
+
+func (p timedProvider) Open(ctx context.Context, spec sandbox.Spec) (box sandbox.Sandbox, err error) {
+	p.times["start"] = milliseconds(func() { box, err = p.Provider.Open(ctx, spec) })
+	return box, err
+}
+
 // timeWorkspace times a project of so many files of 4 KiB, ten to a folder.
 func timeWorkspace(ctx context.Context, db store.Store, providers map[string]sandbox.Provider, count int) any {
+	times := map[string]int64{}
+	providers = map[string]sandbox.Provider{api.Builtin: timedProvider{providers[api.Builtin], times}}
 	tab := func() *workspace.Manager {
 		return workspace.NewManager(workspace.Config{
 			Store: db, Locks: locks.New(), Bus: bus.New(), Providers: providers, Changed: func(string) {},
@@ -41,7 +54,7 @@ func timeWorkspace(ctx context.Context, db store.Store, providers map[string]san
 	id, batch, err := first.Create(api.Builtin)
 	must(0, err)
 	must(0, db.Commit(ctx, batch))
-	w, times := must(first.Get(ctx, id)), map[string]int64{}
+	w := must(first.Get(ctx, id))
 	times["import"] = milliseconds(func() { must(0, w.Write(ctx, files, nil)) })
 	reopened := tab()
 	times["list"] = milliseconds(func() {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -72,11 +74,7 @@ func (j *job) needed(unavailable map[*node]error) map[*node]bool {
 
 func (j *job) stagePackages(ctx context.Context, s *stage) (*plan, error) {
 	pl := j.newPlan(j.needed(nil), j.mode == Clean)
-	sources, err := j.sources(pl.packages)
-	if err != nil {
-		return nil, err
-	}
-	unavailable, err := s.download(ctx, pl.packages, sources)
+	unavailable, err := j.download(ctx, s, pl.packages)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +98,39 @@ func (j *job) stagePackages(ctx context.Context, s *stage) (*plan, error) {
 		}
 	}
 	return pl, nil
+}
+
+// download stages packages, and returns those that are unavailable. Lists of versions are larger than the packages,
+// so where a lock file has the hash but no URL, the usual one is tried before the registry is asked.
+func (j *job) download(ctx context.Context, s *stage, nodes []*node) (map[*node]error, error) {
+	sources, err := j.sources(slices.DeleteFunc(slices.Clone(nodes), (*node).guessable))
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range nodes {
+		if n.guessable() {
+			file := path.Base(n.name()) + "-" + url.PathEscape(n.entry.text("version")) + ".tgz"
+			sources[n] = manifest{"resolved": "https://registry/" + n.name() + "/-/" + file, "integrity": n.entry["integrity"]}
+		}
+	}
+	unavailable, err := s.download(ctx, nodes, sources)
+	elsewhere := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool {
+		return unavailable[n] == nil || !n.guessable()
+	})
+	if err != nil || len(elsewhere) == 0 {
+		return unavailable, err
+	}
+	if sources, err = j.sources(elsewhere); err != nil {
+		return nil, err
+	}
+	missing, err := s.download(ctx, elsewhere, sources)
+	maps.DeleteFunc(unavailable, func(n *node, _ error) bool { return n.guessable() })
+	maps.Copy(unavailable, missing)
+	return unavailable, err
+}
+
+func (n *node) guessable() bool {
+	return n.entry.text("resolved") == "" && n.entry.text("integrity") != "" && n.substitute() == "" && validName(n.name())
 }
 
 // sources returns where each package is and what it hashes to. The registry is asked what a lock file leaves out.

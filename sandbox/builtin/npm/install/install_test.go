@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -195,4 +196,25 @@ func TestBundledPackagesInNpmsLock(t *testing.T) {
 	r.npm("install")
 	r.equal("installed", r.installed(), "a>inner@1.0.0 a@1.0.0")
 	r.equal("the lock", r.files()["package-lock.json"], lock)
+}
+
+func TestALockWithHashesButNoURLsAsksOnlyForWhatIsNotInTheUsualPlace(t *testing.T) {
+	r := newRig(t)
+	r.publish("@s/c@1.0.0", "")
+	r.publish("a@1.0.0", `"dependencies":{"@s/c":"1"}`)
+	r.npm("install a")
+	r.write("package-lock.json", strings.ReplaceAll(r.files()["package-lock.json"], `"resolved"`, `"other"`))
+	asked := func() string { return strings.Join(slices.Sorted(slices.Values(r.takeRequests())), " ") }
+	asked()
+	r.npm("ci")
+	r.equal("requests", asked(), "@s/c/-/c-1.0.0.tgz a/-/a-1.0.0.tgz")
+
+	r.served["a/-/moved.tgz"], r.served["a/-/a-1.0.0.tgz"] = r.served["a/-/a-1.0.0.tgz"], nil
+	r.served["a"] = []byte(strings.ReplaceAll(string(r.served["a"]), "a-1.0.0.tgz", "moved.tgz"))
+	r.npm("ci")
+	r.equal("requests", asked(), "@s/c/-/c-1.0.0.tgz a a/-/a-1.0.0.tgz a/-/moved.tgz")
+	r.equal("installed", r.installed(), "@s/c@1.0.0 a@1.0.0")
+
+	r.served["a/-/moved.tgz"] = nil
+	r.fails("ci", "a@1.0.0")
 }

@@ -2,6 +2,7 @@ package install
 
 import (
 	"archive/tar"
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -91,16 +92,30 @@ func checkIntegrity(data []byte, integrity string) error {
 	return fmt.Errorf("its integrity %q uses no known hash", integrity)
 }
 
-// unpack drops the top folder and, as npm does, everything but regular files.
+// quickGunzip, if set, is several times as fast as Go's reader, but refuses the padding that some tars add.
+var quickGunzip func(ctx context.Context, data []byte) io.ReadCloser
+
 func (d disk) unpack(ctx context.Context, tarball []byte, dir string) error {
+	if quickGunzip != nil {
+		inflated := quickGunzip(ctx, tarball)
+		err := d.untar(ctx, bufio.NewReaderSize(inflated, 64<<10), dir)
+		if _ = inflated.Close(); err == nil || ctx.Err() != nil { // it was only read
+			return err
+		}
+	}
 	inflated, err := gzip.NewReader(bytes.NewReader(tarball))
 	if err != nil {
 		return err
 	}
+	return d.untar(ctx, inflated, dir)
+}
+
+// untar drops the top folder and, as npm does, everything but regular files.
+func (d disk) untar(ctx context.Context, inflated io.Reader, dir string) error {
 	if err := d.mkdirAll(dir); err != nil {
 		return err
 	}
-	var content bytes.Buffer
+	var content []byte
 	var total int64
 	for archive := tar.NewReader(inflated); ctx.Err() == nil; {
 		header, err := archive.Next()
@@ -118,11 +133,11 @@ func (d disk) unpack(ctx context.Context, tarball []byte, dir string) error {
 		} else if header.Typeflag != tar.TypeReg || name == "" {
 			continue
 		}
-		content.Reset()
-		if _, err := content.ReadFrom(archive); err != nil {
+		content = slices.Grow(content[:0], int(header.Size))[:header.Size]
+		if _, err := io.ReadFull(archive, content); err != nil {
 			return err
 		}
-		if err := d.writeFile(path.Join(dir, name), content.Bytes(), fs.FileMode(header.Mode)&0o111|0o644); err != nil {
+		if err := d.writeFile(path.Join(dir, name), content, fs.FileMode(header.Mode)&0o111|0o644); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,12 @@ export class Blocks {
         return 0; // Go reports ENOMEM
       }
     },
-    free: (id: number): void => this.remove(id),
+    free: (id: number): void => {
+      // An idle Worker collects no garbage, so a large block is given back at once.
+      const array = this.#arrays[id];
+      if (array && array.length >= 16 << 10) (array.buffer as ArrayBuffer).transfer(0);
+      this.remove(id);
+    },
     clear: (id: number, offset: number, length: number): void => {
       this.view(id, offset, length).fill(0);
     },

@@ -1,0 +1,5 @@
+package install
+
+import "tabwright/browser/jsx"
+
+func init() { quickGunzip = jsx.Gunzip }
