@@ -23,8 +23,10 @@ async function renderers(context: BrowserContext) {
   return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
 }
 
-/** Renames the page again and again. `edit` returns the moment from which it counts. */
-async function timeEdits(heading: Locator, edit: (from: string, to: string) => Promise<number>) {
+/** Makes one edit, and returns how long it took to show. */
+type Edit = (from: string, to: string, shown: () => Promise<number>) => Promise<number>;
+
+async function timeEdits(heading: Locator, edit: Edit) {
   const times = [];
   for (let round = 0, title = "Your website"; round < ROUNDS; round++) {
     const before = title;
@@ -38,51 +40,79 @@ async function timeEdits(heading: Locator, edit: (from: string, to: string) => P
       }),
       title,
     );
-    const began = await edit(before, title);
-    times.push((await watch.evaluate(({ shown }) => shown)) - began);
+    times.push(await edit(before, title, () => watch.evaluate(({ shown }) => shown)));
   }
   expect(Math.min(...times)).toBeGreaterThan(0);
   return median(times);
 }
 
-/** The same project with Vite's native esbuild, Rollup and Lightning CSS, in a plain tab. */
-async function measureNative(page: Page) {
-  // Vite does not watch files below test-results.
+/** Vite does not watch files below test-results. */
+async function inTemporaryFolder<Result>(use: (dir: string) => Promise<Result>) {
   const dir = mkdtempSync(join(tmpdir(), "website-"));
-  cpSync(join(root, "web/templates/website"), dir, { recursive: true });
-  const { overrides: _wasm, ...project } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
-  writeFileSync(join(dir, "package.json"), JSON.stringify(project));
-  rmSync(join(dir, "package-lock.json"));
-  execFileSync("npm", ["install", "--silent"], { cwd: dir });
+  try {
+    return await use(dir);
+  } finally {
+    rmSync(dir, { recursive: true, maxRetries: 3 });
+  }
+}
+
+/** Starts Vite on this machine, and opens its page in a plain tab. `render` is the time until that has drawn. */
+async function withVite<Result>(
+  context: BrowserContext,
+  dir: string,
+  use: (running: { page: Page; pid: number; render: number }) => Promise<Result>,
+) {
+  const page = await context.newPage();
   const began = performance.now();
   const vite = spawn("node_modules/.bin/vite", { cwd: dir, env: { PATH: process.env.PATH, NO_COLOR: "1" } });
+  const exited = once(vite, "exit");
   try {
     let output = "";
     while (!/http:\S+/.test(output)) output += await once(vite.stdout, "data");
     await page.goto(/http:\S+/.exec(output)[0]);
     await page.getByRole("heading", { name: "Your website" }).waitFor();
-    const render = performance.now() - began;
-    const source = join(dir, "src/App.tsx");
-    const edit = await timeEdits(page.getByRole("heading"), async (from, to) => {
-      await page.waitForTimeout(1000); // about as long as a turn in the app takes
-      writeFileSync(source, readFileSync(source, "utf8").replace(from, to));
-      return Date.now();
-    });
-    const children = spawnSync("pgrep", ["-P", String(vite.pid)], { encoding: "utf8" }).stdout.match(/\d+/g) ?? [];
-    return {
-      render,
-      edit,
-      memory: megabytes([vite.pid, ...children.map(Number)]),
-    };
+    return await use({ page, pid: vite.pid, render: performance.now() - began });
   } finally {
     await page.close();
     vite.kill();
-    rmSync(dir, { recursive: true, maxRetries: 3 });
+    await exited;
   }
 }
 
+/** The template's sources, with Vite's native esbuild, Rollup and Lightning CSS. */
+function measureNative(context: BrowserContext, dir: string) {
+  cpSync(join(root, "web/templates/website"), dir, { recursive: true });
+  const { overrides: _wasm, ...project } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+  writeFileSync(join(dir, "package.json"), JSON.stringify(project));
+  rmSync(join(dir, "package-lock.json"));
+  execFileSync("npm", ["install", "--silent"], { cwd: dir });
+  return withVite(context, dir, async ({ page, pid, render }) => {
+    const source = join(dir, "src/App.tsx");
+    const edit = await timeEdits(page.getByRole("heading"), async (from, to, shown) => {
+      await page.waitForTimeout(1000); // about as long as a turn in the app takes
+      writeFileSync(source, readFileSync(source, "utf8").replace(from, to));
+      const written = Date.now();
+      return (await shown()) - written;
+    });
+    const children = spawnSync("pgrep", ["-P", String(pid)], { encoding: "utf8" }).stdout?.match(/\d+/g) ?? [];
+    return { render, edit, memory: megabytes([pid, ...children.map(Number)]) };
+  });
+}
+
+/** The template as it is shipped, on this machine's Node. The first start bundles for this folder, and is not counted. */
+async function timeShipped(context: BrowserContext, dir: string) {
+  const assets = JSON.parse(readFileSync(join(root, "dist/assets.json"), "utf8"));
+  const began = performance.now();
+  execFileSync("tar", ["-xzf", join(root, "dist", assets["template-website.tgz"])], { cwd: dir });
+  const unpacking = performance.now() - began;
+  const start = () => withVite(context, dir, async ({ render }) => render);
+  await start();
+  return unpacking + (await start());
+}
+
 test("website", async ({ app, context, endpoint }) => {
-  const native = await measureNative(await context.newPage());
+  const native = await inTemporaryFolder((dir) => measureNative(context, dir));
+  const shipped = await inTemporaryFolder((dir) => timeShipped(context, dir));
   await app.start(endpoint);
   await app.waitForOffline();
   const empty = megabytes(await renderers(context));
@@ -91,14 +121,19 @@ test("website", async ({ app, context, endpoint }) => {
   await app.page.getByRole("button", { name: "Website template" }).click();
   await heading.waitFor({ timeout: 300_000 });
   report("Website template to first render (twice native)", performance.now() - began, 2 * native.render, "ms");
+  report("  Floor: the same archive with native tar and Node", shipped, 2 * native.render, "ms");
 
-  const edit = await timeEdits(heading, async (old_text, new_text) => {
+  const edit = await timeEdits(heading, async (old_text, new_text, shown) => {
     const turn = endpoint.requests.length;
     endpoint.reply(call("edit_file", { path: "src/App.tsx", old_text, new_text }));
     endpoint.always("Done.");
-    await app.send(`Call it ${new_text}`);
+    // Nothing may be expected of the page meanwhile: Playwright would read all of it on the thread that is being timed.
+    await app.composer.fill(`Call it ${new_text}`);
+    await app.composer.press("Enter");
+    const visible = await shown();
+    await expect.poll(() => endpoint.requests.length).toBeGreaterThan(turn + 1);
     await app.waitForRun("unverified");
-    return performance.timeOrigin + endpoint.requests[turn].ended;
+    return visible - performance.timeOrigin - endpoint.requests[turn].ended;
   });
   report("An edit until it is visible", edit, 150, "ms");
   report("  Floor: native Vite, from the write of the file", native.edit, 150, "ms");
