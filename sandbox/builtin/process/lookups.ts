@@ -10,7 +10,7 @@ const SYMLINK = 0o120000;
 // A program may replace globals, so take this first.
 const { load } = Atomics;
 
-type Lookup = "stat" | "lstat" | "realpath" | "readlink";
+type Lookup = "stat" | "lstat" | "realpath" | "readlink" | "readdir";
 
 export function rememberLookups(sync: Syscalls, tree: Boot["revision"]): Syscalls {
   const known = new Map<string, { answer: unknown } | { error: unknown }>();
@@ -45,17 +45,18 @@ export function rememberLookups(sync: Syscalls, tree: Boot["revision"]): Syscall
     if ((answer.mode & TYPE_MASK) !== SYMLINK) known.set(`stat ${path}`, { answer });
   }
 
+  const list = remembering("readdir", (path) => {
+    const entries = sync.readdir(path);
+    for (const entry of entries.slice(0, MAX_REMEMBERED / 4)) learn(`${path}/${entry.name}`, entry);
+    return entries;
+  });
+
   return {
     ...sync,
     stat: remembering("stat", sync.stat),
     lstat: remembering("lstat", sync.lstat),
     realpath: remembering("realpath", sync.realpath),
     readlink: remembering("readlink", sync.readlink),
-    readdir(path) {
-      forgetIfChanged();
-      const entries = sync.readdir(path);
-      if (entries.length < MAX_REMEMBERED / 4) for (const entry of entries) learn(`${path}/${entry.name}`, entry);
-      return entries;
-    },
+    readdir: (path) => [...list(path)],
   };
 }

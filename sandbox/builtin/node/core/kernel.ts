@@ -26,7 +26,6 @@ export function readText(path: string): string {
 
 export const S_IFMT = 0o170000;
 export const S_IFDIR = 0o040000;
-export const S_IFREG = 0o100000;
 
 export function kindOf(path: string): "file" | "directory" | undefined {
   try {
