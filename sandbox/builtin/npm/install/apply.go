@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 )
+
+const stamp place = modules + "/.package-lock.json"
 
 // apply makes the project what the tree says, and returns what that took.
 func (j *job) apply(ctx context.Context, s *stage) (*plan, error) {
@@ -26,8 +29,9 @@ func (j *job) apply(ctx context.Context, s *stage) (*plan, error) {
 		return nil, err
 	}
 	if len(pl.added)+pl.removed > 0 {
-		// npm would trust its own record of what is installed.
-		pl.stale = append(pl.stale, modules+"/.package-lock.json")
+		if err := j.stageStamp(s); err != nil {
+			return nil, err
+		}
 	}
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
@@ -177,6 +181,18 @@ func (j *job) stageRecords(s *stage) error {
 		return s.replace(j.lock, text)
 	}
 	return nil
+}
+
+// stageStamp replaces npm's record of what is installed. Vite bundles dependencies anew when that file changes, so it
+// holds a hash of the tree. It lists no package, which makes the real npm look at the folders instead.
+func (j *job) stageStamp(s *stage) error {
+	var lines []string
+	for n := range j.needed(nil) {
+		lines = append(lines, fmt.Sprintln(n.place, n, n.entry.text("integrity")))
+	}
+	slices.Sort(lines)
+	hash := sha256.Sum256([]byte(strings.Join(lines, "")))
+	return s.write(stamp, fmt.Appendf(nil, `{"lockfileVersion":3,"packages":{},"tree":"%x"}`, hash))
 }
 
 func (j *job) report(pl *plan) {

@@ -46,6 +46,22 @@ func TestPackageJSONKeepsItsForm(t *testing.T) {
 	r.equal("removed", r.files()["package.json"], head+"\r\n}\r\n")
 }
 
+func TestEachUpgradeChangesTheFileThatViteWatches(t *testing.T) {
+	r := newRig(t)
+	seen := map[string]bool{"": true}
+	for _, id := range []string{"a@1.0.0", "a@1.1.0", "a@2.0.0"} {
+		r.publish(id, "")
+		r.npm("install " + id)
+		now := r.files()[string(stamp)]
+		if seen[now] {
+			t.Errorf("after %s it holds %q again", id, now)
+		}
+		seen[now] = true
+		r.npm("ci")
+		r.equal("after the same tree", r.files()[string(stamp)], now)
+	}
+}
+
 func TestLockIsHonoured(t *testing.T) {
 	r := newRig(t)
 	r.publish("c@1.0.0", "")

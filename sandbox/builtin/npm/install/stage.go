@@ -106,7 +106,10 @@ func (s *stage) replace(file *jsonFile, content []byte) error {
 	if now, _ := s.disk.readFile(file.path); !slices.Equal(now, file.raw) {
 		return fmt.Errorf("%s was changed during the install. Run the command again", file.path)
 	}
-	at := place(strings.TrimPrefix(file.path, s.root+"/"))
+	return s.write(place(strings.TrimPrefix(file.path, s.root+"/")), content)
+}
+
+func (s *stage) write(at place, content []byte) error {
 	s.staged[at] = true
 	return s.disk.writeFile(s.fresh(at), content, 0o644)
 }
