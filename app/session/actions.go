@@ -102,7 +102,7 @@ func (s *Session) start(c *Conversation, work func(context.Context, api.Chat) er
 func (s *Session) Stop() {
 	c := s.Open
 	if c.run.State.Live() {
-		tell(s, api.Stop, api.Ref{ID: c.Chat.ID})
+		Tell(s, api.Stop, api.Ref{ID: c.Chat.ID})
 		if len(c.Outbox) == 0 {
 			return
 		}
@@ -153,12 +153,12 @@ func change[In any](s *Session, route api.Route[In, api.None], in func(api.Chat)
 
 // SetProvider moves the open workspace to a new sandbox. It skips the lane, which may be waiting for the old one.
 func (s *Session) SetProvider(provider string) {
-	tell(s, api.SetProvider, api.ProviderChoice{Workspace: s.Open.Chat.Workspace, Provider: provider})
+	Tell(s, api.SetProvider, api.ProviderChoice{Workspace: s.Open.Chat.Workspace, Provider: provider})
 }
 
 // RenameChat gives a chat a title.
 func (s *Session) RenameChat(id, title string) {
-	tell(s, api.RenameChat, api.Rename{Chat: id, Title: title})
+	Tell(s, api.RenameChat, api.Rename{Chat: id, Title: title})
 }
 
 // DeleteChat removes a chat and its workspace.

@@ -61,8 +61,8 @@ func Await[Out any](s *Session, work func(context.Context) (Out, error), done fu
 	}()
 }
 
-// tell makes a request at once, and speaks of it only if it fails.
-func tell[In any](s *Session, route api.Route[In, api.None], in In) {
+// Tell makes a request at once, and speaks of it only if it fails.
+func Tell[In any](s *Session, route api.Route[In, api.None], in In) {
 	Ask(s, route, in, func(_ api.None, err error) { s.Report(err) })
 }
 

@@ -74,7 +74,7 @@ func (s *services) process(p api.Process) app.UI {
 				}
 			}, p.ID).Class("quiet").Aria("expanded", s.logged == p.ID),
 			kit.When(p.Running, func() app.UI {
-				return stopButton(p.Command, func() { tell(s.Session, api.StopProcess, ref) }, p.ID)
+				return stopButton(p.Command, func() { session.Tell(s.Session, api.StopProcess, ref) }, p.ID)
 			}),
 		),
 		kit.When(s.logged == p.ID, func() app.UI { return &processLog{Session: s.Session, Process: ref} }),
@@ -85,7 +85,7 @@ func (s *services) shell(t api.Terminal) app.UI {
 	return app.Li().Body(service(terminalName(t), i18n.T("Running"), true,
 		kit.Button("", i18n.T("Show"), func() { s.ShowTerminal(t.ID) }, t.ID).Class("quiet"),
 		stopButton(terminalName(t), func() {
-			tell(s.Session, api.StopShell, api.TerminalRef{Chat: s.Chat, ID: t.ID})
+			session.Tell(s.Session, api.StopShell, api.TerminalRef{Chat: s.Chat, ID: t.ID})
 		}, t.ID),
 	))
 }

@@ -67,12 +67,7 @@ func (t *terminals) close(id string) {
 		t.current().ID == id {
 		t.Open.Files.Terminal = slices.Delete(slices.Clone(list), i, i+1)[max(i-1, 0)].ID
 	}
-	tell(t.Session, api.CloseTerminal, api.TerminalRef{Chat: t.Chat, ID: id})
-}
-
-// tell makes a request, and speaks of it only if it fails.
-func tell[In any](s *session.Session, route api.Route[In, api.None], in In) {
-	session.Ask(s, route, in, func(_ api.None, err error) { s.Report(err) })
+	session.Tell(t.Session, api.CloseTerminal, api.TerminalRef{Chat: t.Chat, ID: id})
 }
 
 // current returns the chosen terminal, or else the first, or else none.
