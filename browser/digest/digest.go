@@ -11,15 +11,19 @@ import (
 	"tabwright/browser/jsx"
 )
 
-// worthwhile is the size from which the call costs less than hashing in Go.
-const worthwhile = 2 << 10
+// From these sizes on, asking the browser costs less than hashing in Go: of one content, and of all together.
+const worthAsking, worthWaiting = 2 << 10, 64 << 10
 
 // SHA256 is a snapshot.Digest.
 func SHA256(ctx context.Context, contents [][]byte) ([][sha256.Size]byte, error) {
 	sums, largest := make([][sha256.Size]byte, len(contents)), 0
+	total := 0
+	for _, content := range contents {
+		total += len(content)
+	}
 	var asked []int
 	for i, content := range contents {
-		if len(content) < worthwhile {
+		if len(content) < worthAsking || total < worthWaiting {
 			sums[i] = sha256.Sum256(content)
 		} else {
 			asked, largest = append(asked, i), max(largest, len(content))

@@ -195,11 +195,40 @@ func fetch(ctx context.Context, s store.Store, changes []change) ([]sandbox.File
 func Restore(
 	ctx context.Context, s store.Store, from, to Tree, apply func(context.Context, ...sandbox.File) error,
 ) error {
+	return Beginning{rest: diff(nil, "", from.top, to.top)}.Restore(ctx, s, apply)
+}
+
+// A Beginning is the restoring of a whole tree with its first batch read, which can be done while a sandbox starts.
+type Beginning struct {
+	first []sandbox.File
+	rest  []change
+}
+
+// Begin reads the first batch of a tree that s has stored.
+func Begin(ctx context.Context, s store.Store, to Tree) (Beginning, error) {
+	changes := diff(nil, "", nil, to.top)
+	for batch := range batches(changes, change.length) {
+		first, err := fetch(ctx, s, batch)
+		return Beginning{first, changes[len(batch):]}, err
+	}
+	return Beginning{}, nil
+}
+
+func (c change) length() int64 { return c.size }
+
+// Restore gives a sandbox the tree, which s must still have.
+func (b Beginning) Restore(
+	ctx context.Context, s store.Store, apply func(context.Context, ...sandbox.File) error,
+) error {
 	s = Indexed(s)
 	// One batch is read while the one before it is applied.
 	applied := make(chan error, 1)
-	applied <- nil
-	for batch := range batches(diff(nil, "", from.top, to.top), func(c change) int64 { return c.size }) {
+	if len(b.first) > 0 {
+		go func() { applied <- apply(ctx, b.first...) }()
+	} else {
+		applied <- nil
+	}
+	for batch := range batches(b.rest, change.length) {
 		files, err := fetch(ctx, s, batch)
 		if err = errors.Join(<-applied, err); err != nil {
 			return err

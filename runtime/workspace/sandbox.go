@@ -116,12 +116,16 @@ func (w *Workspace) boot(b *box) error {
 		return err
 	} else if route.Kept() || route.OnDisk() {
 		return w.join(b, route)
-	} else if err := w.acquire(b, route); err != nil {
+	}
+	reading := make(chan readAhead, 1)
+	go func() { reading <- w.readAhead(b.life) }()
+	if err := w.acquire(b, route); err != nil {
 		return err
 	}
+	ahead := <-reading
 	// The files can change while they are restored, and saves do not wait for that.
 	for {
-		if err := w.reading(b.life, func(head snapshot.Tree) error { return b.restore(w.m, head) }); err != nil {
+		if err := w.reading(b.life, func(head snapshot.Tree) error { return b.restore(w.m, head, ahead) }); err != nil {
 			return err
 		}
 		if w.declareReady(b) {
@@ -158,13 +162,36 @@ func (w *Workspace) join(b *box, route gateway.Route) error {
 	})
 }
 
-func (b *box) restore(m *Manager, head snapshot.Tree) error {
-	if err := snapshot.Restore(b.life, m.Store, b.base, head, b.patient.restore); err != nil {
+// readAhead is the beginning of the tree with that root.
+type readAhead struct {
+	snapshot.Beginning
+	root string
+}
+
+func (w *Workspace) readAhead(ctx context.Context) (ahead readAhead) {
+	// The restoring itself meets any failure again, and reports it.
+	_ = w.reading(ctx, func(head snapshot.Tree) error {
+		beginning, err := snapshot.Begin(ctx, w.m.Store, head)
+		if err == nil {
+			ahead = readAhead{beginning, head.Root()}
+		}
+		return err
+	})
+	return ahead
+}
+
+func (b *box) restore(m *Manager, head snapshot.Tree, ahead readAhead) (err error) {
+	if b.base.Root() == "" && ahead.root == head.Root() {
+		err = ahead.Restore(b.life, m.Store, b.patient.restore)
+	} else {
+		err = snapshot.Restore(b.life, m.Store, b.base, head, b.patient.restore)
+	}
+	if err != nil {
 		return err
 	}
 	b.base = head
 	// No command has run yet, so all that has changed is what was just restored.
-	_, err := b.patient.Changed(b.life)
+	_, err = b.patient.Changed(b.life)
 	return err
 }
 

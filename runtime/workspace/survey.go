@@ -156,7 +156,7 @@ func (w *Workspace) rejoin(b *box, saved record) (rebuilt bool, err error) {
 			return false, err
 		}
 	}
-	return true, b.restore(w.m, head)
+	return true, b.restore(w.m, head, readAhead{})
 }
 
 // conflicts returns, in a folder of their own, the files that were saved while a machine was
