@@ -11,7 +11,7 @@ import (
 // however fast a model writes.
 const (
 	pace    = 40 * time.Millisecond
-	runPace = 100 * time.Millisecond // for the streams that change all through a run
+	runPace = 120 * time.Millisecond // for the streams that change all through a run
 )
 
 // signal wakes everyone who waits on it.
