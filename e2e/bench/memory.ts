@@ -1,12 +1,14 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
 import type { BrowserContext } from "@playwright/test";
 
-/** The proportional set size of the browser's renderers in MB, which only Linux tells. */
+/** The proportional set size of those processes that are still there, which only Linux tells. */
+export function megabytes(pids: number[]) {
+  const rollups = pids.map((pid) => spawnSync("cat", [`/proc/${pid}/smaps_rollup`], { encoding: "utf8" }).stdout);
+  return rollups.reduce((sum, rollup) => sum + Number(/^Pss: +(\d+)/m.exec(rollup)?.[1] ?? 0), 0) / 1000;
+}
+
 export async function rendererMemory(context: BrowserContext) {
   const devtools = await context.browser().newBrowserCDPSession();
   const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
-  const sizes = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8"))[1]));
-  return sizes.reduce((sum, size) => sum + size) / 1000;
+  return megabytes(processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id));
 }

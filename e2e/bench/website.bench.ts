@@ -7,21 +7,10 @@ import { join } from "node:path";
 import type { BrowserContext, Locator, Page } from "@playwright/test";
 import { expect, root, test } from "../support/app.ts";
 import { call } from "../support/endpoint.ts";
-import { median, report } from "./report.ts";
+import { megabytes, rendererMemory } from "./memory.ts";
+import { median, note, report } from "./report.ts";
 
 const ROUNDS = 7;
-
-/** The proportional set size of those processes that are still there, which only Linux tells. */
-function megabytes(pids: number[]) {
-  const rollups = pids.map((pid) => spawnSync("cat", [`/proc/${pid}/smaps_rollup`], { encoding: "utf8" }).stdout);
-  return rollups.reduce((sum, rollup) => sum + Number(/^Pss: +(\d+)/m.exec(rollup)?.[1] ?? 0), 0) / 1000;
-}
-
-async function renderers(context: BrowserContext) {
-  const devtools = await context.browser().newBrowserCDPSession();
-  const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
-  return processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-}
 
 /** Makes one edit, and returns how long it took to show. */
 type Edit = (from: string, to: string, shown: () => Promise<number>) => Promise<number>;
@@ -115,13 +104,13 @@ test("website", async ({ app, context, endpoint }) => {
   const shipped = await inTemporaryFolder((dir) => timeShipped(context, dir));
   await app.start(endpoint);
   await app.waitForOffline();
-  const empty = megabytes(await renderers(context));
+  const empty = await rendererMemory(context);
   const heading = app.preview.getByRole("heading");
   const began = performance.now();
   await app.page.getByRole("button", { name: "Website template" }).click();
   await heading.waitFor({ timeout: 300_000 });
   report("Website template to first render (twice native)", performance.now() - began, 2 * native.render, "ms");
-  report("  Floor: the same archive with native tar and Node", shipped, 2 * native.render, "ms");
+  note("  Floor: the same archive with native tar and Node", shipped, "ms");
 
   const edit = await timeEdits(heading, async (old_text, new_text, shown) => {
     const turn = endpoint.requests.length;
@@ -136,10 +125,10 @@ test("website", async ({ app, context, endpoint }) => {
     return visible - performance.timeOrigin - endpoint.requests[turn].ended;
   });
   report("An edit until it is visible", edit, 150, "ms");
-  report("  Floor: native Vite, from the write of the file", native.edit, 150, "ms");
+  note("  Floor: native Vite, from the write of the file", native.edit, "ms");
   if (process.platform === "linux") {
-    report("Memory with the Website template running", megabytes(await renderers(context)), 600, "MB");
-    report("  Floor: native Vite alone, without a browser", native.memory, 600, "MB");
-    report("  Floor: the app with an empty workspace", empty, 600, "MB");
+    report("Memory with the Website template running", await rendererMemory(context), 600, "MB");
+    note("  Floor: native Vite alone, without a browser", native.memory, "MB");
+    note("  Floor: the app with an empty workspace", empty, "MB");
   }
 });
