@@ -69,7 +69,8 @@ class Trial {
     });
     const imported = [...all.matchAll(/^import (\S+) +(\S+)$/gm)];
     expect(new Set(imported.map(([, , file]) => file)).size).toBe(setSize);
-    return { notes: all.match(/^notes\/.*$/gm) ?? [], sets: [...new Set(imported.map(([, set]) => set))] };
+    // The file before a note may end without a newline.
+    return { notes: all.match(/notes\/[\d-]+\.md$/gm) ?? [], sets: [...new Set(imported.map(([, set]) => set))] };
   }
 }
 
