@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, root, test } from "./support/app";
-import type { Raw } from "./support/endpoint";
+import { call, type Raw } from "./support/endpoint";
 import { testConnection } from "./support/form";
 
 function sample(name: string): Raw {
@@ -121,4 +121,16 @@ test("a reply's Markdown loads nothing, and its code is highlighted offline @fau
   await expect(reply.locator(".hljs-string")).toHaveText('"<b>"');
   const plain = await reply.locator("pre code").evaluate((code) => getComputedStyle(code).color);
   await expect(reply.locator(".hljs-keyword")).not.toHaveCSS("color", plain);
+});
+
+test("a run's later requests need no preflight", async ({ app, endpoint }) => {
+  const seen: number[] = [];
+  endpoint.always(() =>
+    seen.push(endpoint.preflights) < 4 ? call("list_files", { path: `${seen.length}` }) : "Done.",
+  );
+  await app.start(endpoint);
+  await app.send("Look around.");
+  await app.waitForRun("completed");
+  expect(seen[1]).toBeGreaterThan(0);
+  expect(seen[3]).toBe(seen[1]);
 });

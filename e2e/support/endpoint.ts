@@ -104,6 +104,7 @@ export class Endpoint {
   readonly requests: ChatRequest[] = [];
   /** Why each malformed or oversized history was refused. */
   readonly rejected: string[] = [];
+  preflights = 0;
   #queue: Script[] = [];
   #fallback: Script = failure(400, "the test has scripted no further reply");
   #calls = 0;
@@ -144,7 +145,10 @@ export class Endpoint {
     response.setHeader("Access-Control-Expose-Headers", "*");
     response.setHeader("Access-Control-Max-Age", "600");
     const route = `${incoming.method} ${incoming.url}`;
-    if (incoming.method === "OPTIONS") return sendRaw(response, { status: 204 });
+    if (incoming.method === "OPTIONS") {
+      this.preflights++;
+      return sendRaw(response, { status: 204 });
+    }
     if (route === "GET /v1/models") {
       const data = this.models.map((id) => ({ id, object: "model", context_length: this.window }));
       return sendRaw(response, { status: 200, body: { object: "list", data } });
