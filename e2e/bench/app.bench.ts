@@ -25,6 +25,16 @@ function markdown(size: number) {
   return text;
 }
 
+/** The least that a page can do: add each finished block of the reply once, over the same time. */
+async function bareDrawing(reply: Element, duration: number) {
+  const blocks = [...reply.children].map((block) => block.outerHTML);
+  reply.replaceChildren();
+  for (const html of blocks) {
+    reply.insertAdjacentHTML("beforeend", html);
+    await new Promise((resolve) => setTimeout(resolve, duration / blocks.length));
+  }
+}
+
 test("streaming", async ({ app, page, endpoint }) => {
   await app.start(endpoint);
   await app.waitForOffline();
@@ -46,6 +56,10 @@ test("streaming", async ({ app, page, endpoint }) => {
   report("Streaming 20 KB of Markdown: main-thread CPU", (await cpu()) - before, 1.3, "s");
   report("Streaming 20 KB of Markdown: long tasks", await longTasks.evaluate((entries) => entries.length), 0, "");
   await expect(app.messages("assistant")).toContainText("The end.");
+
+  const drawn = await cpu();
+  await app.messages("assistant").evaluate(bareDrawing, request.ended - request.arrived);
+  note("  Floor: a bare script adds each finished block once", (await cpu()) - drawn, "s");
 });
 
 /** The least that a turn can do: read the reply, store it, store the tool's result, and ask again. */

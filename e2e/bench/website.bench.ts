@@ -11,6 +11,8 @@ import { megabytes, rendererMemory } from "./memory.ts";
 import { median, note, report } from "./report.ts";
 
 const ROUNDS = 7;
+/** By then V8 has collected its garbage, and memory falls no further. */
+const IDLE_MS = 30_000;
 
 /** Makes one edit, and returns how long it took to show. */
 type Edit = (from: string, to: string, shown: () => Promise<number>) => Promise<number>;
@@ -83,6 +85,7 @@ function measureNative(context: BrowserContext, dir: string) {
       const written = Date.now();
       return (await shown()) - written;
     });
+    await page.waitForTimeout(IDLE_MS);
     const children = spawnSync("pgrep", ["-P", String(pid)], { encoding: "utf8" }).stdout?.match(/\d+/g) ?? [];
     return { render, edit, memory: megabytes([pid, ...children.map(Number)]) };
   });
@@ -104,6 +107,7 @@ test("website", async ({ app, context, endpoint }) => {
   const shipped = await inTemporaryFolder((dir) => timeShipped(context, dir));
   await app.start(endpoint);
   await app.waitForOffline();
+  await app.page.waitForTimeout(IDLE_MS);
   const empty = await rendererMemory(context);
   const heading = app.preview.getByRole("heading");
   const began = performance.now();
@@ -127,7 +131,10 @@ test("website", async ({ app, context, endpoint }) => {
   report("An edit until it is visible", edit, 150, "ms");
   note("  Floor: native Vite, from the write of the file", native.edit, "ms");
   if (process.platform === "linux") {
-    report("Memory with the Website template running", await rendererMemory(context), 600, "MB");
+    const busy = await rendererMemory(context);
+    await app.page.waitForTimeout(IDLE_MS);
+    report("Memory, idle with the Website template running", await rendererMemory(context), 600, "MB");
+    note("  Straight after the edits", busy, "MB");
     note("  Floor: native Vite alone, without a browser", native.memory, "MB");
     note("  Floor: the app with an empty workspace", empty, "MB");
   }
