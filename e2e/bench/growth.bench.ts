@@ -2,7 +2,7 @@
 import { type App, expect, test } from "../support/app.ts";
 import { call, type Endpoint } from "../support/endpoint.ts";
 import { rendererMemory } from "./memory.ts";
-import { note, report } from "./report.ts";
+import { note, report, sample } from "./report.ts";
 
 const answer =
   "Here is **the change**, with a reason:\n\n```ts\nexport const total = (a: number) => a + 1;\n```\n\nDone.";
@@ -72,14 +72,15 @@ test.beforeEach(async ({ app, endpoint }) => {
 });
 
 for (const messages of [1000, 10_000]) {
-  test(`${messages} messages`, async ({ app, endpoint }) => {
+  test(`${messages} messages`, async ({ app, page, endpoint }) => {
     await multiply(app, 1, messages / 2);
-    report(
-      `Reopen a chat of ${messages} messages`,
-      await timeOpen(app, "Copy 0", `Question ${messages / 2}`),
-      300,
-      "ms",
-    );
+    const reopen = async () => {
+      await timeOpen(app, "Hello", "Hello");
+      await page.reload();
+      await expect(app.messages("user")).toHaveText("Hello");
+      return timeOpen(app, "Copy 0", `Question ${messages / 2}`);
+    };
+    report(`Reopen a chat of ${messages} messages`, await sample(5, reopen), 300, "ms");
     note("  Send in it, until the endpoint has a request", await timeSend(app, endpoint), "ms");
     note("  Send again", await timeSend(app, endpoint), "ms");
   });

@@ -2,22 +2,28 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { mergeTests } from "@playwright/test";
 import { onDisk, root } from "../support/app.ts";
 import { publishedProject } from "../support/project.ts";
 import { type Registry, registry } from "../support/registry.ts";
 import { test as base, expect } from "../support/sandbox.ts";
-import { median, report } from "./report.ts";
+import { median, report, sample } from "./report.ts";
 
 const test = mergeTests(base, onDisk).extend<{ registry: Registry }>({ registry });
 
 /** Between two tool calls the model thinks, and spare Workers warm up. */
 const pauseMs = 300;
 
-async function sample(rounds: number, time: () => number | Promise<number>) {
-  const times = [];
-  for (let round = 0; round < rounds; round++) times.push(await time());
-  return median(times);
+/** Times the two in turn, so that a slow spell of the machine falls on both. Returns the medians. */
+async function compare(rounds: number, ours: () => Promise<number[]>, theirs: () => number) {
+  const baselines = [];
+  const time = await sample(rounds, async () => {
+    await setTimeout(pauseMs);
+    baselines.push(theirs());
+    return (await ours())[0];
+  });
+  return { time, baseline: median(baselines) };
 }
 
 function native(program: string, args: string[], cwd?: string) {
@@ -50,11 +56,12 @@ test("the Website template's tools", async ({ sandbox, registry }, info) => {
 
   const install = () => native("npm", ["ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--silent"], dir);
   install();
-  const installed = await sample(3, install);
-  report("npm ci of the Website template, cached (native)", median(await sandbox.time("npm ci", 3)), installed, "ms");
+  const installed = await compare(3, () => sandbox.time("npm ci", 1), install);
+  report("npm ci of the Website template, cached (native)", installed.time, installed.baseline, "ms");
   const tsc = "node_modules/.bin/tsc";
-  const checked = await sample(3, () => native(tsc, ["--noEmit"], dir));
-  report("tsc --noEmit (1.5 times native)", median(await sandbox.time(`${tsc} --noEmit`, 3)), 1.5 * checked, "ms");
+  const check = () => native(tsc, ["--noEmit"], dir);
+  const checked = await compare(3, () => sandbox.time(`${tsc} --noEmit`, 1), check);
+  report("tsc --noEmit (1.5 times native)", checked.time, 1.5 * checked.baseline, "ms");
 });
 
 test("a test suite", async ({ sandbox }) => {
@@ -62,6 +69,7 @@ test("a test suite", async ({ sandbox }) => {
   await sandbox.write(filesOf(publishedProject()));
   const line = `node ${tape[0]} '${tape[1]}'`;
   expect((await sandbox.run(line)).code).toBe(0);
-  const baseline = await sample(7, () => native("node", tape, publishedProject()));
-  report("shell-quote's tests (1.5 times native)", median(await sandbox.time(line, 7, pauseMs)), 1.5 * baseline, "ms");
+  const suite = () => native("node", tape, publishedProject());
+  const { time, baseline } = await compare(15, () => sandbox.time(line, 1, pauseMs), suite);
+  report("shell-quote's tests (1.5 times native)", time, 1.5 * baseline, "ms");
 });
