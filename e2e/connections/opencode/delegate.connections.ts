@@ -8,7 +8,7 @@ import { fillConnection } from "../../support/connections.ts";
 import { call, Endpoint, type Script } from "../../support/endpoint.ts";
 import { treeItem } from "../../ui/helpers.ts";
 
-// The package's install script would run the CLI with the user's own home, so it is skipped.
+// The platform's own package, since the install script of opencode-ai would run the CLI with the user's own home.
 const programs = join(import.meta.dirname, "node_modules", `opencode-${process.platform}-${process.arch}`, "bin");
 const quiet = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE", "CLAUDE_CODE"];
 
