@@ -56,7 +56,8 @@ func TestNoOrderOfEventsLosesAFile(t *testing.T) {
 				must(0, tb.Save(ctx, nil))
 				c.fail(nil)
 			case "reload":
-				if on == "good" {
+				// A machine that is found empty counts as wiped, and gets the saved files back.
+				if on == "good" || len(want) == 0 {
 					must(0, tb.Save(ctx, nil))
 				}
 				tb.Kill()
