@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"crypto/sha256"
 	"maps"
 	"slices"
 	"sync"
@@ -142,6 +143,23 @@ func (x *index) blobs(ctx context.Context, ids []id) ([][]byte, error) {
 		}
 	}
 	return blobs, err
+}
+
+// folders is blobs for the IDs of folders. A few are likely those of a small save, which are in no pack, and
+// finding them whole spares listing every pack.
+func (x *index) folders(ctx context.Context, ids []id) ([][]byte, error) {
+	if len(ids) >= minPacked {
+		return x.blobs(ctx, ids)
+	}
+	keys := make([]string, len(ids))
+	for i, wanted := range ids {
+		keys[i] = wanted.key()
+	}
+	loose, err := x.Get(ctx, store.Blobs, keys...)
+	if err != nil || slices.EqualFunc(loose, ids, func(data []byte, i id) bool { return sha256.Sum256(data) == i }) {
+		return loose, err
+	}
+	return x.blobs(ctx, ids)
 }
 
 // records returns the batch that stores the blobs, but does not pack again what a pack has. Where that copy is

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,88 +21,6 @@ type Source interface {
 	Stat(ctx context.Context, paths ...string) ([]sandbox.Entry, error)
 	List(ctx context.Context, dirs ...string) ([]sandbox.Entry, error)
 	Read(ctx context.Context, paths ...string) ([]sandbox.File, error)
-}
-
-// Load reads the tree with that root, but for the folders that it shares with known.
-func Load(ctx context.Context, s store.Store, root string, known Tree) (Tree, error) {
-	if root == "" {
-		return Tree{}, nil
-	} else if root == known.Root() {
-		return known, nil
-	}
-	top, ok := parseID(root)
-	if !ok {
-		return Tree{}, ErrDamaged
-	}
-	l := loader{folders: map[id]*folder{}}
-	l.learn(known.top)
-	t := Tree{l.link(top)}
-	if err := l.load(ctx, s, func(*folder) {}); err != nil {
-		return Tree{}, err
-	} else if l.damaged {
-		return Tree{}, ErrDamaged
-	}
-	t.top.settle()
-	return t, nil
-}
-
-// loader reads folders level by level, each of them once.
-type loader struct {
-	folders map[id]*folder
-	wanted  []*folder
-	damaged bool
-}
-
-func (l *loader) learn(f *folder) {
-	if f != nil && l.folders[f.id] == nil {
-		l.folders[f.id] = f
-		for child := range f.children {
-			l.learn(child)
-		}
-	}
-}
-
-func (l *loader) link(i id) *folder {
-	if l.folders[i] == nil && i != (id{}) {
-		l.folders[i] = &folder{id: i}
-		l.wanted = append(l.wanted, l.folders[i])
-	}
-	return l.folders[i]
-}
-
-func (l *loader) load(ctx context.Context, s store.Store, loaded func(*folder)) error {
-	x := indexOf(s)
-	for len(l.wanted) > 0 {
-		level := l.wanted[:min(len(l.wanted), batchCount)]
-		l.wanted = l.wanted[len(level):]
-		ids := make([]id, len(level))
-		for i, f := range level {
-			ids[i] = f.id
-		}
-		blobs, err := x.blobs(ctx, ids)
-		if err != nil {
-			return err
-		}
-		for i, f := range level {
-			if sha256.Sum256(blobs[i]) != f.id || !f.decode(blobs[i], l.link) {
-				l.damaged = true
-			}
-			loaded(f)
-		}
-	}
-	return nil
-}
-
-// settle seals what has just been loaded.
-func (f *folder) settle() {
-	if f == nil || f.sealed {
-		return
-	}
-	for child := range f.children {
-		child.settle()
-	}
-	f.tally()
-	f.sealed = true
 }
 
 // In returns the tree's files as they are stored in s.
