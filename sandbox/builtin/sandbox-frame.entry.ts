@@ -30,7 +30,9 @@ function receive({ source, data, ports }: MessageEvent<unknown>): void {
     control.postMessage({ failed });
     return;
   }
-  new Worker(URL.createObjectURL(data), { name: "kernel" }).postMessage(control, [control]);
+  const kernel = new Worker(URL.createObjectURL(data), { name: "kernel" });
+  kernel.postMessage(control, [control]);
+  Object.assign(globalThis, { kernel }); // Firefox may collect a Worker that nothing refers to
 }
 
 addEventListener("message", receive);
