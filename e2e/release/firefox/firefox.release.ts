@@ -4,6 +4,20 @@ import { expect, test } from "../../support/app.ts";
 import { call } from "../../support/endpoint.ts";
 import { brokenArchive, bug } from "../../support/project.ts";
 
+/**
+ * Firefox watches every Worker for its driver, and `new Worker` in a Worker then hangs about one time in twenty, on any
+ * page. Users have no driver.
+ */
+async function stopWatchingWorkers({ connection }) {
+  const tree = await connection.send("browsingContext.getTree", { "moz:scope": "chrome" });
+  const { result } = await connection.send("script.evaluate", {
+    expression: 'ChromeUtils.unregisterProcessActor("WebDriverWorkerListener")',
+    target: { context: tree.result.contexts[0].context },
+    awaitPromise: false,
+  });
+  expect(result.type).toBe("success");
+}
+
 test("the main job runs in Firefox, and again offline", async ({ server, endpoint }) => {
   const { launch } = await import("puppeteer-core");
   const browser = await launch({
@@ -11,9 +25,11 @@ test("the main job runs in Firefox, and again offline", async ({ server, endpoin
     executablePath:
       process.env.FIREFOX ||
       execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"]).toString().trim(),
+    args: ["--remote-allow-system-access"],
     defaultViewport: { width: 1280, height: 720 },
     extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0, "nimbus.rollouts.enabled": false },
   });
+  await stopWatchingWorkers(browser);
   const page = await browser.newPage();
   page.setDefaultTimeout(90_000);
   page.on("console", (message) => message.type() === "error" && console.log(message.text()));
